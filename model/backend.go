@@ -1,0 +1,64 @@
+package model
+
+import (
+	"context"
+	"math"
+	"sort"
+)
+
+// A Backend runs jobs. It has one method for each family of jobs.
+//
+// Each method calls deliver once for every seed of every task, with the task's index. The calls
+// come one at a time, as seeds finish and so in no fixed order; counting them gives the progress.
+// The method returns when all seeds are delivered, or with the first error from the hardware, from
+// deliver or from ctx. Results that were delivered before an error are valid.
+type Backend interface {
+	// Name describes the hardware in use, for people.
+	Name() string
+	// Walk runs random-walk learning in the Ising perceptron.
+	Walk(ctx context.Context, tasks []Task[Walk], deliver func(task int, result WalkResult) error) error
+}
+
+// A Job holds the parameters of one computation.
+type Job interface {
+	// Validate returns an [InputError] if the job cannot be run.
+	Validate() error
+}
+
+// A Task asks for one job on a range of seeds. A backend works on many tasks at once, so a sweep
+// is faster as one call than as several.
+type Task[J Job] struct {
+	Job   J
+	Seeds Seeds
+}
+
+// MaxSeed is the largest seed. It fits the signed 64-bit integers of other tools.
+const MaxSeed = math.MaxInt64
+
+// Seeds is the range First, First+1, …, First+Count-1.
+type Seeds struct {
+	First, Count uint64
+}
+
+// Validate returns an [InputError] if the range goes past [MaxSeed].
+func (s Seeds) Validate() error {
+	if s.First > MaxSeed || s.Count > MaxSeed-s.First+1 {
+		return Invalid("%d seeds from %d go past the largest seed, %d", s.Count, s.First, uint64(MaxSeed))
+	}
+	return nil
+}
+
+// CollectWalks runs one job and returns all its results, in the order of their seeds. To run many
+// seeds in constant memory, call the backend itself.
+func CollectWalks(ctx context.Context, backend Backend, job Walk, seeds Seeds) ([]WalkResult, error) {
+	var results []WalkResult
+	err := backend.Walk(ctx, []Task[Walk]{{job, seeds}}, func(_ int, r WalkResult) error {
+		results = append(results, r)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	sort.Slice(results, func(i, j int) bool { return results[i].Seed < results[j].Seed })
+	return results, nil
+}

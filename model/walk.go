@@ -1,0 +1,127 @@
+package model
+
+import (
+	"math"
+	"math/bits"
+
+	"gorgonia.org/tensor"
+)
+
+// Limits of a [Walk]. One walker of MaxWalkN weights holds about 150 MB and runs for hours.
+const (
+	MinWalkN    = 3
+	MaxWalkN    = 1 << 17
+	MaxGoal     = 1 << 16
+	MaxTMax     = 1e10
+	MaxRestarts = math.MaxInt32
+	// MaxWalkers is the number of walkers that one instance has.
+	MaxWalkers = 1 << 32
+)
+
+// Walk is the job of learning random patterns, one after another, by a random walk of the N
+// weights of an Ising perceptron. Start from [NewWalk], which sets the defaults.
+type Walk struct {
+	N        int
+	Strategy Strategy
+	// TMax is the time allowed for one pattern, in units of N moves.
+	TMax float64
+	// Margin is the least stability of a learned pattern.
+	Margin int
+	// Goal, if not 0, stops the walker once it has learned that many patterns.
+	Goal int
+	// Teacher takes the labels from a random teacher perceptron.
+	Teacher bool
+	// Fraction is the share of patterns after which [MaxStability] maximises.
+	Fraction float64
+	// MaxRestarts limits how often a [Relearning] walker starts again.
+	MaxRestarts int
+	// Trace records a [Step] for every pattern. It needs the strategy [MaxStability].
+	Trace bool
+	// OneInstance makes the seeds count walkers on the patterns of the seed Instance. Otherwise
+	// each seed is walker 0 on its own patterns.
+	OneInstance bool
+	Instance    uint64
+}
+
+// NewWalk returns the default job for n weights.
+func NewWalk(n int) Walk {
+	return Walk{N: n, Strategy: SWF, TMax: 1000, Margin: 1, Fraction: 0.1, MaxRestarts: 1000}
+}
+
+// Validate returns an [InputError] if the job cannot be run.
+func (w Walk) Validate() error {
+	switch {
+	case w.N < MinWalkN:
+		return Invalid("n is %d, but a perceptron needs at least %d weights", w.N, MinWalkN)
+	case w.N > MaxWalkN:
+		return Invalid("n is %d, past the limit of %d that keeps a walker's patterns in memory", w.N, MaxWalkN)
+	case !(w.TMax > 0 && w.TMax <= MaxTMax):
+		return Invalid("t-max is %g, but must be above 0 and at most %g", w.TMax, MaxTMax)
+	case w.Margin < 1 || w.Margin > w.N:
+		return Invalid("margin is %d, but must be from 1 to n, which is %d", w.Margin, w.N)
+	case w.Goal < 0 || w.Goal > MaxGoal:
+		return Invalid("the load is %d patterns, but must be from 1 to %d", w.Goal, MaxGoal)
+	case !(w.Fraction >= 0 && w.Fraction <= 1):
+		return Invalid("fraction is %g, but must be from 0 to 1", w.Fraction)
+	case w.MaxRestarts < 0 || w.MaxRestarts > MaxRestarts:
+		return Invalid("max-restarts is %d, but must be from 0 to %d", w.MaxRestarts, MaxRestarts)
+	case w.Trace && w.Strategy != MaxStability:
+		return Invalid("a trace needs the strategy %s, not %s", MaxStability, w.Strategy)
+	}
+	return w.Strategy.Validate()
+}
+
+func (w Walk) validateSeeds(s Seeds) error {
+	if w.OneInstance && s.First+s.Count > MaxWalkers {
+		return Invalid("an instance has %d walkers, fewer than the %d asked for", uint64(MaxWalkers), s.First+s.Count)
+	}
+	return nil
+}
+
+// Streams returns the random streams of a seed.
+func (w Walk) Streams(seed uint64) Streams {
+	if w.OneInstance {
+		return Streams{N: w.N, Seed: w.Instance, Walker: uint32(seed)}
+	}
+	return Streams{N: w.N, Seed: seed}
+}
+
+// Patterns returns the first count patterns of a seed, with their labels folded in, as a count×N
+// tensor of int8 ±1.
+func (w Walk) Patterns(seed uint64, count int) (*tensor.Dense, error) {
+	if err := w.Validate(); err != nil {
+		return nil, err
+	}
+	if count < 1 || count > MaxGoal {
+		return nil, Invalid("%d patterns were asked for, but the number must be from 1 to %d", count, MaxGoal)
+	}
+	streams, pattern := w.Streams(seed), NewBits(w.N)
+	var teacher Bits
+	if w.Teacher {
+		teacher = NewBits(w.N)
+		streams.Teacher(teacher)
+	}
+	signs := make([]int8, 0, count*w.N)
+	for mu := range count {
+		streams.Pattern(pattern, mu, teacher)
+		signs = append(signs, pattern.Signs(w.N)...)
+	}
+	return dense(signs, count, w.N), nil
+}
+
+// MoveLimit returns the number of moves allowed for one pattern: TMax·N, rounded, and at least 1.
+func (w Walk) MoveLimit() int64 { return max(1, int64(math.Round(w.TMax*float64(w.N)))) }
+
+// FractionUnit is the denominator of [Walk.FractionParts].
+const FractionUnit = 1_000_000_000
+
+// FractionParts returns Fraction as an integer, so that all backends space the maximisations alike.
+func (w Walk) FractionParts() int64 { return int64(math.Round(w.Fraction * FractionUnit)) }
+
+// StopsAtTeacher reports whether a walker stops when its weights equal the teacher's. It must if
+// it has no goal and the teacher satisfies every pattern, or it would learn for ever.
+func (w Walk) StopsAtTeacher() bool { return w.Teacher && w.Goal == 0 && w.Margin == 1 && w.N%2 == 1 }
+
+// SlackBits returns the width of an exact counter for a pattern's slack, ⌊(stability − Margin)/2⌋.
+// Modulo 2^SlackBits, no other slack that a pattern can have looks like 0 or 1.
+func (w Walk) SlackBits() int { return bits.Len(uint((w.N+w.Margin+1)/2 + 1)) }
