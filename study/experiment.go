@@ -1,0 +1,69 @@
+package study
+
+import (
+	"context"
+
+	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study/folder"
+	"github.com/spinwalk/spinwalk/study/sweep"
+	"github.com/spinwalk/spinwalk/study/table"
+)
+
+// An Experiment declares a measurement that is repeated over seeds.
+type Experiment struct {
+	// Name is the command, such as "perceptron capacity". It is stored in run folders.
+	Name string
+	// Usage says in one line what is measured, and Examples are options to show in the help.
+	Usage    string
+	Examples []string
+	// Seeds is the default number of seeds.
+	Seeds uint64
+
+	Params []sweep.Param
+	// Columns and Series name the numbers, and the lists of numbers, in a seed's row.
+	Columns []folder.Column
+	Series  []string
+	// WeightShape, if not nil, gives the shape of one seed's weights. The last size is N.
+	WeightShape func(sweep.Point) []int
+
+	// Check returns a [model.InputError] if the point cannot be run.
+	Check func(sweep.Point) error
+	// Compute emits a row for every seed of every task, one at a time and in any order.
+	Compute func(ctx context.Context, on Machine, tasks []Task, emit Emit) error
+	// NewTally returns the empty tally of a point.
+	NewTally func(sweep.Point) Tally
+}
+
+// A Machine is the hardware that a study runs on.
+type Machine struct {
+	Backend model.Backend
+	// Threads limits the analysis outside the backend. Zero means all cores.
+	Threads int
+}
+
+// A Task asks for a range of seeds at one point.
+type Task struct {
+	Point sweep.Point
+	Seeds model.Seeds
+}
+
+// Emit takes the row of one seed of a task. The caller may reuse the row afterwards.
+type Emit func(task int, row *folder.Row) error
+
+// A Tally summarises the rows of one point. Its results must not depend on the order of the rows,
+// which package stats makes easy.
+type Tally interface {
+	// Add counts a row, and keeps no reference to it.
+	Add(row *folder.Row)
+	// Fields returns the statistics, with the same names for every point and any number of rows.
+	Fields() table.Record
+}
+
+// Jobs returns the tasks in the form that a backend takes.
+func Jobs[J model.Job](tasks []Task, job func(sweep.Point) J) []model.Task[J] {
+	jobs := make([]model.Task[J], len(tasks))
+	for i, task := range tasks {
+		jobs[i] = model.Task[J]{Job: job(task.Point), Seeds: task.Seeds}
+	}
+	return jobs
+}

@@ -1,0 +1,3 @@
+// Package perceptron declares the experiments on random walks in the Ising perceptron, one to a
+// file. Package study runs them.
+package perceptron

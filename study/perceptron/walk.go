@@ -1,0 +1,85 @@
+package perceptron
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study"
+	"github.com/spinwalk/spinwalk/study/folder"
+	"github.com/spinwalk/spinwalk/study/sweep"
+)
+
+// The parameters and columns that the experiments share.
+var (
+	defaults = model.NewWalk(0)
+
+	nParam = sweep.Param{Name: "n", Kind: sweep.Int, Default: "101", Prominent: true,
+		Label: "number of weights N", Usage: "number of weights"}
+	strategyParam = sweep.Param{Name: "strategy", Kind: sweep.Word, Default: string(defaults.Strategy), Prominent: true,
+		Usage: "one of " + strings.ReplaceAll(strings.Trim(fmt.Sprint(model.Strategies()), "[]"), " ", ", ")}
+	tMaxParam = sweep.Param{Name: "t-max", Kind: sweep.Float, Default: sweep.Text(defaults.TMax),
+		Label: "time allowed per pattern", Usage: "time allowed for one pattern, in units of N moves"}
+	marginParam = sweep.Param{Name: "margin", Kind: sweep.Int, Default: sweep.Text(defaults.Margin),
+		Label: "margin Δ", Usage: "least stability of a learned pattern"}
+	fractionParam = sweep.Param{Name: "fraction", Kind: sweep.Float, Default: sweep.Text(defaults.Fraction),
+		Label: "maximised fraction r", Usage: "share of the patterns after which maxstability maximises"}
+	restartsParam = sweep.Param{Name: "max-restarts", Kind: sweep.Int, Default: sweep.Text(defaults.MaxRestarts),
+		Usage: "how often a relearning walker may start again"}
+	teacherParam = sweep.Param{Name: "teacher", Kind: sweep.Switch, Default: "false",
+		Usage: "take the labels from a random teacher perceptron"}
+
+	stopColumn = folder.Column{Name: "stop", Words: []string{
+		model.Frozen.String(), model.Timeout.String(), model.ReachedGoal.String(), model.FoundTeacher.String(),
+	}}
+)
+
+func stopValue(stop model.Stop) float64 { return float64(stop - model.Frozen) }
+
+// walk returns the job of a point. Parameters that its experiment lacks are zero.
+func walk(p sweep.Point) model.Walk {
+	n := sweep.Get[int](p, "n")
+	return model.Walk{
+		N:           n,
+		Strategy:    model.Strategy(sweep.Get[string](p, "strategy")),
+		TMax:        sweep.Get[float64](p, "t-max"),
+		Margin:      sweep.Get[int](p, "margin"),
+		Fraction:    sweep.Get[float64](p, "fraction"),
+		MaxRestarts: sweep.Get[int](p, "max-restarts"),
+		Teacher:     sweep.Get[bool](p, "teacher"),
+		Goal:        int(math.Round(sweep.Get[float64](p, "alpha") * float64(n))),
+	}
+}
+
+func checkWalk(p sweep.Point) error {
+	job := walk(p)
+	job.Goal = 0
+	if err := job.Validate(); err != nil {
+		return err
+	}
+	alpha, given := p.Value("alpha").(float64)
+	if patterns := math.Round(alpha * float64(job.N)); given && (patterns < 1 || patterns > model.MaxGoal) {
+		return model.Invalid("alpha is %g, or %g patterns at n=%d, but must give from 1 to %d", alpha, patterns, job.N, model.MaxGoal)
+	}
+	return nil
+}
+
+func oneVector(p sweep.Point) []int { return []int{sweep.Get[int](p, "n")} }
+
+// eachWalker returns the Compute of an experiment in which a seed is one walker. It reuses one row,
+// which fill rewrites for each result.
+func eachWalker(
+	job func(sweep.Point) model.Walk, fill func(*folder.Row, *model.Walk, model.WalkResult),
+) func(context.Context, study.Machine, []study.Task, study.Emit) error {
+	return func(ctx context.Context, on study.Machine, tasks []study.Task, emit study.Emit) error {
+		jobs := study.Jobs(tasks, job)
+		row := folder.Row{Weights: make([]model.Bits, 1)}
+		return on.Backend.Walk(ctx, jobs, func(task int, result model.WalkResult) error {
+			row.Seed, row.Weights[0] = result.Seed, result.Packed
+			fill(&row, &jobs[task].Job, result)
+			return emit(task, &row)
+		})
+	}
+}

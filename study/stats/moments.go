@@ -1,0 +1,143 @@
+package stats
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+// Every finite float64 is a whole multiple of 2^-unitBits and below 2^1024, so wideWords hold the
+// sum of 2⁶⁴ of them, with a word to spare for addAt.
+const (
+	unitBits  = 1074
+	wideWords = (unitBits+1024+64)/64 + 2
+)
+
+// Moments holds the exact sum and sum of squares of a sample. The zero value is an empty sample.
+// A statistic is NaN if the sample is too small for it, or holds a NaN or an infinity.
+type Moments struct {
+	count uint64
+	// Counts are the usual values, and need only these few words.
+	sum     [2]uint64
+	squares [3]uint64
+	wide    *wideSums
+	spoilt  bool
+}
+
+type wideSums struct {
+	positive, negative [wideWords]uint64
+	squares            [2 * wideWords]uint64
+}
+
+// Add adds x to the sample.
+func (m *Moments) Add(x float64) {
+	m.count++
+	if whole := int64(x); x >= 0 && x < 1<<53 && float64(whole) == x {
+		var carry uint64
+		m.sum[0], carry = bits.Add64(m.sum[0], uint64(whole), 0)
+		m.sum[1] += carry
+		high, low := bits.Mul64(uint64(whole), uint64(whole))
+		m.squares[0], carry = bits.Add64(m.squares[0], low, 0)
+		m.squares[1], carry = bits.Add64(m.squares[1], high, carry)
+		m.squares[2] += carry
+		return
+	}
+	m.addWide(x)
+}
+
+// AddBool adds 1 for true and 0 for false, which makes the mean a fraction.
+func (m *Moments) AddBool(yes bool) {
+	if yes {
+		m.Add(1)
+	} else {
+		m.Add(0)
+	}
+}
+
+func (m *Moments) addWide(x float64) {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		m.spoilt = true
+		return
+	}
+	if m.wide == nil {
+		m.wide = new(wideSums)
+	}
+	mantissa, shift := math.Float64bits(x)&(1<<52-1), uint(math.Float64bits(x)>>52&0x7ff)
+	if shift > 0 {
+		mantissa, shift = mantissa|1<<52, shift-1
+	}
+	if x > 0 {
+		addAt(m.wide.positive[:], mantissa, shift)
+	} else {
+		addAt(m.wide.negative[:], mantissa, shift)
+	}
+	high, low := bits.Mul64(mantissa, mantissa)
+	addAt(m.wide.squares[:], low, 2*shift)
+	addAt(m.wide.squares[:], high, 2*shift+64)
+}
+
+// addAt adds x·2^shift to a number whose lowest word comes first.
+func addAt(words []uint64, x uint64, shift uint) {
+	var carry uint64
+	i := shift / 64
+	words[i], carry = bits.Add64(words[i], x<<(shift%64), 0)
+	words[i+1], carry = bits.Add64(words[i+1], x>>(64-shift%64), carry)
+	for i += 2; carry != 0; i++ {
+		words[i], carry = bits.Add64(words[i], 0, carry)
+	}
+}
+
+// Count returns the size of the sample.
+func (m *Moments) Count() uint64 { return m.count }
+
+// Sum returns the sum of the sample.
+func (m *Moments) Sum() float64 {
+	sum, _, scale := m.exact()
+	return m.quotient(sum, big.NewInt(1), scale)
+}
+
+// Mean returns the mean of the sample.
+func (m *Moments) Mean() float64 {
+	sum, _, scale := m.exact()
+	return m.quotient(sum, new(big.Int).SetUint64(m.count), scale)
+}
+
+// SD returns the standard deviation of the sample, with Bessel's correction.
+func (m *Moments) SD() float64 {
+	sum, squares, scale := m.exact()
+	n := new(big.Int).SetUint64(m.count)
+	spread := squares.Sub(squares.Mul(squares, n), sum.Mul(sum, sum))
+	pairs := new(big.Int).Mul(n, n)
+	return math.Sqrt(m.quotient(spread, pairs.Sub(pairs, n), 2*scale))
+}
+
+// SEM returns the standard error of the mean.
+func (m *Moments) SEM() float64 { return m.SD() / math.Sqrt(float64(m.count)) }
+
+// exact returns the sum in units of 2^-scale, and the sum of squares in the square of that unit.
+func (m *Moments) exact() (sum, squares *big.Int, scale uint) {
+	sum, squares = integer(m.sum[:]), integer(m.squares[:])
+	if m.wide == nil {
+		return sum, squares, 0
+	}
+	sum.Lsh(sum, unitBits).Add(sum, integer(m.wide.positive[:])).Sub(sum, integer(m.wide.negative[:]))
+	squares.Lsh(squares, 2*unitBits).Add(squares, integer(m.wide.squares[:]))
+	return sum, squares, unitBits
+}
+
+// quotient rounds a/(b·2^scale) to the nearest float64.
+func (m *Moments) quotient(a, b *big.Int, scale uint) float64 {
+	if m.spoilt || b.Sign() == 0 {
+		return math.NaN()
+	}
+	x, _ := new(big.Rat).SetFrac(a, b.Lsh(b, scale)).Float64()
+	return x
+}
+
+func integer(words []uint64) *big.Int {
+	x, word := new(big.Int), new(big.Int)
+	for i := len(words) - 1; i >= 0; i-- {
+		x.Lsh(x, 64).Or(x, word.SetUint64(words[i]))
+	}
+	return x
+}

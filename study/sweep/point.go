@@ -1,0 +1,42 @@
+package sweep
+
+import "strings"
+
+// A Point gives each parameter one value.
+type Point struct {
+	Params []Param
+	Values []any
+}
+
+// Value returns the value of the named parameter, or nil if it has none.
+func (p Point) Value(name string) any {
+	if i := index(p.Params, name); i >= 0 {
+		return p.Values[i]
+	}
+	return nil
+}
+
+// Get returns the value of the named parameter, or zero if it has none of type T.
+func Get[T int | float64 | string | bool](p Point, name string) T {
+	value, _ := p.Value(name).(T)
+	return value
+}
+
+// Key identifies the point among those of its experiment.
+func (p Point) Key() string { return Text(p.Values...) }
+
+// Prominent reports whether people need to see parameter i to know the point.
+func (p Point) Prominent(i int) bool {
+	return p.Params[i].Prominent || Text(p.Values[i]) != p.Params[i].Default
+}
+
+// String returns the options that select the point.
+func (p Point) String() string {
+	var options []string
+	for i, param := range p.Params {
+		if p.Prominent(i) {
+			options = append(options, "--"+param.Name+"="+Text(p.Values[i]))
+		}
+	}
+	return strings.Join(options, " ")
+}
