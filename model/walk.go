@@ -125,3 +125,17 @@ func (w Walk) StopsAtTeacher() bool { return w.Teacher && w.Goal == 0 && w.Margi
 // SlackBits returns the width of an exact counter for a pattern's slack, ⌊(stability − Margin)/2⌋.
 // Modulo 2^SlackBits, no other slack that a pattern can have looks like 0 or 1.
 func (w Walk) SlackBits() int { return bits.Len(uint((w.N+w.Margin+1)/2 + 1)) }
+
+// PairTrials returns the number of random pairs that a [PairFlip] tries before it lists all
+// allowed pairs and draws from the list. Each of the tight patterns forbids a quarter of the pairs,
+// so with many of them it tries none.
+func (w Walk) PairTrials(tight int) int {
+	if tight > w.PairTightLimit() {
+		return 0
+	}
+	return 16 * w.N
+}
+
+// PairTightLimit returns the most tight patterns with which a [PairFlip] tries random pairs. Then
+// about one pair in N is allowed.
+func (w Walk) PairTightLimit() int { return 5 * bits.Len(uint(w.N)) / 2 }

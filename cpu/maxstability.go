@@ -1,0 +1,46 @@
+package cpu
+
+import "github.com/spinwalk/spinwalk/model"
+
+// maxStability learns in order, and maximises the stabilities after an evenly spaced fraction of
+// the patterns.
+func (w *walker) maxStability() {
+	parts := w.job.FractionParts()
+	for learned := 0; ; learned++ {
+		began := w.moves
+		if stop := w.learnNext(learned); stop != arrived {
+			w.settle(learned, stop)
+			return
+		}
+		step := model.Step{Moves: w.moves - began, FrozenLearned: w.tracedFrozen()}
+		if int64(learned+1)*parts%model.FractionUnit < parts && w.maximise() == calledOff {
+			return
+		}
+		if w.job.Trace {
+			step.FrozenMaximised = w.tracedFrozen()
+			w.result.Trace = append(w.result.Trace, step)
+		}
+	}
+}
+
+// maximise walks until no pattern is barely learned. If it is stuck before, it goes back to the
+// first weights that had the fewest.
+func (w *walker) maximise() model.Stop {
+	deadline := w.moves + w.job.MoveLimit()
+	for fewest := w.countTight(); fewest > 0; fewest = w.countTight() {
+		copy(w.best, w.weights)
+		if stop := w.loosen(fewest, deadline); stop != arrived {
+			w.goTo(w.best)
+			return stop
+		}
+	}
+	return arrived
+}
+
+// tracedFrozen counts the frozen weights, if the job has a use for that.
+func (w *walker) tracedFrozen() int32 {
+	if !w.job.Trace {
+		return 0
+	}
+	return int32(w.job.N - w.findFlippable())
+}

@@ -1,0 +1,30 @@
+package cpu
+
+import "github.com/spinwalk/spinwalk/model"
+
+// row returns row r: the weights for 0, and negated pattern r-1 otherwise.
+func (w *walker) row(r int) model.Bits { return w.rows[r*int(w.rowWords):][:len(w.weights)] }
+
+// drawPatterns adds the next 64 patterns to rows and columns.
+func (w *walker) drawPatterns() {
+	n, first := int(w.n), w.drawn
+	block, word := first/blockPatterns, first/64%blockWords
+	w.reserve(block + 1)
+	for mu := first; mu < first+64; mu++ {
+		row := w.row(1 + mu)
+		w.streams.Pattern(row, mu, w.teacher)
+		row.Negate(n)
+	}
+	rows, columns := w.rows[(1+first)*int(w.rowWords):], w.columns[block*n*blockWords+word:]
+	var tile [64]uint64
+	for k := range w.weights {
+		for mu := range tile {
+			tile[mu] = rows[mu*int(w.rowWords)+k]
+		}
+		transpose(&tile)
+		for i, column := range tile[:min(64, n-64*k)] {
+			columns[(64*k+i)*blockWords] = column
+		}
+	}
+	w.drawn += 64
+}

@@ -1,0 +1,29 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// learnInOrder is the protocol of swf, dwf and pair: given weights that satisfy the first learned
+// patterns, learn one more after another until something stops the walker.
+func (w *walker) learnInOrder(learned int) {
+	for ; ; learned++ {
+		if stop := w.learnNext(learned); stop != arrived {
+			w.settle(learned, stop)
+			return
+		}
+	}
+}
+
+// learnNext learns the pattern after the first learned ones, unless the job is complete.
+func (w *walker) learnNext(learned int) model.Stop {
+	switch {
+	case w.job.Goal > 0 && learned == w.job.Goal:
+		return model.ReachedGoal
+	case w.job.StopsAtTeacher() && slices.Equal(w.weights, w.teacher):
+		return model.FoundTeacher
+	}
+	return w.learn(learned)
+}

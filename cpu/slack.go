@@ -1,0 +1,83 @@
+package cpu
+
+import (
+	"math/bits"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// present starts to track pattern mu, and reports whether it is learned.
+func (w *walker) present(mu int) bool {
+	for w.drawn <= mu {
+		w.drawPatterns()
+	}
+	w.blocks = max(w.blocks, int64(mu/blockPatterns+1))
+	w.tightWords = max(w.tightWords, int64(mu/64+1))
+
+	stability := 2*w.weights.Distance(w.row(1+mu)) - int(w.n)
+	slack := (stability - w.job.Margin) >> 1
+	word, bit := mu/64, uint64(1)<<(mu%64)
+	counter := w.counter(word)
+	for p := range int(w.planes) {
+		counter[p*blockWords] = counter[p*blockWords]&^bit | -uint64(slack>>p&1)&bit
+	}
+	w.ignored[word] &^= bit
+	if uint(slack) < uint(w.shape.move.Flips()) {
+		w.tight[word] |= bit
+	}
+	return slack >= 0
+}
+
+// ignore stops tracking pattern mu.
+func (w *walker) ignore(mu int) {
+	w.ignored[mu/64] |= 1 << (mu % 64)
+	w.tight[mu/64] &^= 1 << (mu % 64)
+}
+
+// counter returns the slack of one word of patterns. Plane p is at index p·blockWords.
+func (w *walker) counter(word int) []uint64 {
+	return w.slack[word/blockWords*maxPlanes*blockWords+word%blockWords:]
+}
+
+// flip flips weight i, and counts each slack up or down by one.
+func (w *walker) flip(i int) {
+	sign := -(w.weights[i>>6] >> (i & 63) & 1)
+	w.weights.Flip(i)
+	for word := range int(w.tightWords) {
+		down := w.columns[(word/blockWords*int(w.n)+i)*blockWords+word%blockWords] ^ sign
+		counter := w.counter(word)[:(w.planes-1)*blockWords+1]
+		carry := counter[0] ^ down
+		counter[0] = ^counter[0]
+		loose := w.ignored[word] | counter[0]&w.oddIsLoose
+		for p := blockWords; p < len(counter); p += blockWords {
+			plane := counter[p]
+			counter[p] = plane ^ carry
+			loose |= plane ^ carry
+			carry &= plane ^ down
+		}
+		w.tight[word] = ^loose
+	}
+}
+
+// goTo flips the weights that differ from target. That is no move, and takes no time.
+func (w *walker) goTo(target model.Bits) {
+	for k, word := range target {
+		for differ := word ^ w.weights[k]; differ != 0; differ &= differ - 1 {
+			w.flip(64*k + bits.TrailingZeros64(differ))
+		}
+	}
+}
+
+// countTight returns the number of tight patterns.
+func (w *walker) countTight() int { return model.Bits(w.tight[:w.tightWords]).Count() }
+
+// barelyLearned lists, in order, the patterns that one flip could unlearn.
+func (w *walker) barelyLearned() []int {
+	var patterns []int
+	for word, tight := range w.tight[:w.tightWords] {
+		for barely := tight &^ w.counter(word)[0]; barely != 0; barely &= barely - 1 {
+			patterns = append(patterns, 64*word+bits.TrailingZeros64(barely))
+		}
+	}
+	return patterns
+}

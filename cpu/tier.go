@@ -1,0 +1,73 @@
+package cpu
+
+import "github.com/spinwalk/spinwalk/model"
+
+// A Tier is a set of inner loops for one instruction set.
+type Tier string
+
+// The tiers, from slowest to fastest.
+const (
+	// Portable is plain Go.
+	Portable Tier = "portable"
+	// AVX2 needs AVX2, BMI1, BMI2 and POPCNT.
+	AVX2 Tier = "avx2"
+	// AVX512 also needs AVX-512 F, BW, DQ, VL, VBMI2 and VPOPCNTDQ.
+	AVX512 Tier = "avx512"
+)
+
+// A kernel makes the same number of moves, at most limit, with each walker of a linked list. It
+// ends early at the first walker that has arrived or has no move, and returns that walker.
+type kernel func(first *walker, limit, flipsPerMove int64) (moves int64, halted *walker)
+
+// A shape is a way of laying out and moving walkers. Walkers of one shape can share a kernel call.
+type shape struct {
+	move model.Move
+	// A row of weights is passes·passWords words long. Kernels keep one pass in registers.
+	passWords, passes int
+}
+
+func shapeOf(job model.Walk) shape {
+	s := shape{move: job.Strategy.Move(), passes: 1}
+	switch words := model.Words(job.N); {
+	case words <= 2:
+		s.passWords = 2
+	case words <= 4:
+		s.passWords = 4
+	default:
+		lines := (words + lineWords - 1) / lineWords
+		s.passes = (lines + 3) / 4
+		s.passWords = (lines + s.passes - 1) / s.passes * lineWords
+	}
+	return s
+}
+
+func (s shape) rowWords() int { return s.passWords * s.passes }
+
+// kernel returns the tier's kernel for a shape, and how many walkers it should move at once: as
+// many as hide latency, and no more than the caches hold.
+func (t Tier) kernel(s shape) (k kernel, width int) {
+	switch {
+	case s.move == model.PairFlip:
+		return movePairs, 1
+	case t == Portable:
+		return moveWalkers, 1
+	}
+	switch words := s.rowWords(); {
+	case words <= 8:
+		width = 6
+	case words <= 64:
+		width = 4
+	default:
+		width = 1
+	}
+	return vectorKernel(t, s), width
+}
+
+// burst returns a number of moves that takes a walker of this shape about a millisecond.
+func (s shape) burst() int64 {
+	words := int64(s.rowWords())
+	if s.move == model.PairFlip {
+		return max(1, 1<<15/(words*words))
+	}
+	return 1 << 20 / (words + 16)
+}

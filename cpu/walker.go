@@ -1,0 +1,164 @@
+package cpu
+
+import (
+	"unsafe"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+const (
+	lineWords = 8 // words in a cache line
+	// Patterns come in blocks of one 256-bit vector.
+	blockWords    = 4
+	blockPatterns = 64 * blockWords
+	// maxPlanes is the largest [model.Walk.SlackBits].
+	maxPlanes = 18
+	// listPadding is how far kernels may read and write past the end of the tight list.
+	listPadding = 32
+)
+
+// A walker is the state of one seed.
+//
+// A pattern's slack is ⌊(stability − margin)/2⌋. It is learned at a slack of 0 or more, a flip
+// changes its slack by one, and it is tight if one move could unlearn it.
+type walker struct {
+	// Kernels use the fields down to the blank line, in assembly through go_asm.h.
+	next       *walker
+	random     model.SplitMix
+	n          int64
+	rowWords   int64
+	planes     int64
+	blocks     int64   // blocks that hold a presented pattern
+	tightWords int64   // words of tight that hold a presented pattern
+	watched    *uint64 // the walker has arrived if *watched&watchedBit != 0,
+	watchedBit uint64  // or if fewer than fewest patterns are tight
+	fewest     int64
+	oddIsLoose uint64 // all ones if a slack of 1 is not tight, else 0
+	tightCount int64
+	choices    uint64 // flippable weights not yet chosen in this move
+	fraction   uint64 // the unused part of this move's draw
+	chosenRank uint64
+	chosen     uint64
+	chosenSign uint64 // all ones if the chosen weight was +1
+	// rows holds the weights, then each pattern negated. So a pattern's row differs from the
+	// weights where a flip would lower its stability, and row 0 stands for a pattern that forbids
+	// nothing.
+	rows []uint64
+	// columns holds the same pattern bits by block, weight and pattern.
+	columns []uint64
+	// slack holds bit-sliced counters, modulo 2^planes, by block, plane and pattern.
+	slack []uint64
+	// ignored and tight have a bit for each pattern. An ignored pattern is never tight.
+	ignored, tight []uint64
+	tightRows      []uint32
+	// inside and flippable have a bit for each weight.
+	inside, flippable []uint64
+	// before counts the flippable weights in all words before each word.
+	before []uint32
+
+	job     *model.Walk
+	streams model.Streams
+	shape   shape
+	weights model.Bits // row 0
+	teacher model.Bits // nil without a teacher
+	drawn   int        // patterns in rows and columns
+	moves   int64
+	result  model.WalkResult
+
+	leash      int64 // the moves that the strategy is waiting for
+	halted     bool  // a kernel stopped at this walker
+	awaitMoves func() (wanted bool)
+	goOn       func(moves int64) (wanted bool)
+
+	best    model.Bits // scratch for maximise
+	cluster cluster
+	pairs   pairScratch
+}
+
+// assign gives the walker a new seed.
+func (w *walker) assign(job *model.Walk, seed uint64) {
+	w.job, w.streams, w.shape = job, job.Streams(seed), shapeOf(*job)
+	if w.n != int64(job.N) {
+		w.resize(job.N)
+	}
+	w.planes = int64(job.SlackBits())
+	w.oddIsLoose = 0
+	if w.shape.move == model.SingleFlip {
+		w.oddIsLoose = ^uint64(0)
+	}
+	w.teacher = nil
+	if job.Teacher {
+		w.teacher = model.NewBits(job.N)
+		w.streams.Teacher(w.teacher)
+	}
+	w.random, w.drawn, w.moves = w.streams.Moves(), 0, 0
+	w.result = model.WalkResult{Seed: seed, N: job.N, Packed: model.NewBits(job.N)}
+}
+
+func (w *walker) resize(n int) {
+	words := w.shape.rowWords()
+	w.n, w.rowWords = int64(n), int64(words)
+	w.inside, w.flippable = extend(nil, words), extend(nil, words)
+	model.Bits(w.inside).Negate(n)
+	w.before = make([]uint32, words+lineWords)
+	w.best = model.NewBits(n)
+	w.rows, w.columns, w.slack, w.ignored, w.tight = nil, nil, nil, nil, nil
+	w.reserve(1)
+}
+
+// reserve makes room for the given number of blocks of patterns.
+func (w *walker) reserve(blocks int) {
+	old := len(w.ignored)
+	if blocks*blockWords <= old {
+		return
+	}
+	w.rows = extend(w.rows, (1+blocks*blockPatterns)*int(w.rowWords))
+	w.weights = w.rows[:model.Words(int(w.n))]
+	w.columns = extend(w.columns, blocks*int(w.n)*blockWords)
+	w.slack = extend(w.slack, blocks*maxPlanes*blockWords)
+	w.ignored, w.tight = extend(w.ignored, blocks*blockWords), extend(w.tight, blocks*blockWords)
+	for k := old; k < len(w.ignored); k++ {
+		w.ignored[k] = ^uint64(0)
+	}
+	w.tightRows = resized(w.tightRows, blocks*blockPatterns+listPadding)
+}
+
+// extend lengthens a slice with zeros, keeping it at the start of a cache line.
+func extend(old []uint64, length int) []uint64 {
+	if length <= cap(old) {
+		return old[:length]
+	}
+	fresh := make([]uint64, length+len(old)/4+lineWords)
+	skip := -uintptr(unsafe.Pointer(&fresh[0])) / 8 % lineWords
+	copy(fresh[skip:], old)
+	return fresh[skip:][:length]
+}
+
+// start forgets all patterns and takes the random weights for the given number of restarts.
+func (w *walker) start(restarts int) {
+	w.streams.Start(w.weights, restarts)
+	for k := range w.ignored {
+		w.ignored[k], w.tight[k] = ^uint64(0), 0
+	}
+	w.blocks, w.tightWords = 1, 1
+}
+
+// run follows the job's strategy to its end, and fills in the result.
+func (w *walker) run() {
+	w.start(0)
+	switch w.job.Strategy.Protocol() {
+	case model.Sequential:
+		w.learnInOrder(0)
+	case model.Maximising:
+		w.maxStability()
+	case model.Relearning:
+		w.walkLearning()
+	}
+	w.result.Moves, w.result.Flips = w.moves, w.moves*int64(w.shape.move.Flips())
+}
+
+// settle makes the present weights, which satisfy the first learned patterns, the result.
+func (w *walker) settle(learned int, stop model.Stop) {
+	w.result.Learned, w.result.Reached, w.result.Stop = learned, learned, stop
+	copy(w.result.Packed, w.weights)
+}
