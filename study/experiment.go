@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study/figure"
 	"github.com/spinwalk/spinwalk/study/folder"
 	"github.com/spinwalk/spinwalk/study/sweep"
 	"github.com/spinwalk/spinwalk/study/table"
@@ -30,8 +31,20 @@ type Experiment struct {
 	Check func(sweep.Point) error
 	// Compute emits a row for every seed of every task, one at a time and in any order.
 	Compute func(ctx context.Context, on Machine, tasks []Task, emit Emit) error
-	// NewTally returns the empty tally of a point.
+	// NewTally returns the empty tally of a point, which may be the zero point.
 	NewTally func(sweep.Point) Tally
+	// Figure draws a summary.
+	Figure func(*Summary) figure.Figure
+}
+
+func (e *Experiment) layout() folder.Layout {
+	return folder.Layout{Experiment: e.Name, Params: e.Params, Columns: e.Columns, Series: e.Series}
+}
+
+// HasCurves reports whether the experiment's tallies are [CurveTally].
+func (e *Experiment) HasCurves() bool {
+	_, ok := e.NewTally(sweep.Point{}).(CurveTally)
+	return ok
 }
 
 // A Machine is the hardware that a study runs on.
@@ -54,9 +67,22 @@ type Emit func(task int, row *folder.Row) error
 // which package stats makes easy.
 type Tally interface {
 	// Add counts a row, and keeps no reference to it.
-	Add(row *folder.Row)
+	// It returns an error for a row that the experiment cannot have produced.
+	Add(row *folder.Row) error
 	// Fields returns the statistics, with the same names for every point and any number of rows.
 	Fields() table.Record
+}
+
+// A CurveTally also holds a curve, such as a histogram or a mean trace.
+type CurveTally interface {
+	Tally
+	Curve() table.Table
+}
+
+// A CheckedTally can tell that its point failed to measure what was asked.
+type CheckedTally interface {
+	Tally
+	Err() error
 }
 
 // Jobs returns the tasks in the form that a backend takes.

@@ -14,53 +14,86 @@ type Study struct {
 	// Params maps a parameter's name to a value, a list or a range. The others keep their defaults.
 	Params map[string]string
 	Seeds  model.Seeds
+
+	// Dir, if not empty, is the run folder. Seeds that it already holds are not computed again.
+	Dir string
+	// Shard restricts the run to a slice of the seeds, and SaveWeights keeps the final weights. Both
+	// need a run folder.
+	Shard       folder.Shard
+	SaveWeights bool
+	// Program is the version of the calling program, for the folder's manifest.
+	Program string
+
 	// Progress, if not nil, is called now and then with the seeds computed and those to compute.
 	Progress func(done, total uint64)
 }
 
-// Validate returns a [model.InputError] if the study cannot be run.
+// Validate returns a [model.InputError] if the study cannot be run, or its folder holds another.
 func (s Study) Validate() error {
-	_, err := s.grid()
+	_, err := s.request()
 	return err
 }
 
-func (s Study) grid() (sweep.Grid, error) {
-	grid, err := sweep.NewGrid(s.Experiment.Params, s.Params)
-	if err != nil {
-		return grid, err
+func (s Study) request() (request folder.Request, err error) {
+	request = folder.Request{Seeds: s.Seeds, Shards: max(1, s.Shard.Count)}
+	if request.Grid, err = sweep.NewGrid(s.Experiment.Params, s.Params); err != nil {
+		return request, err
 	}
-	for _, point := range grid.Points() {
+	for _, point := range request.Grid.Points() {
 		if err := s.Experiment.Check(point); err != nil {
-			return grid, err
+			return request, err
 		}
 	}
-	if s.Seeds.Count == 0 {
-		return grid, model.Invalid("--seeds must be at least 1")
+	if err := s.Seeds.Validate(); err != nil {
+		return request, err
 	}
-	return grid, s.Seeds.Validate()
+	if err := s.Shard.Validate(); err != nil {
+		return request, err
+	}
+	switch {
+	case s.Seeds.Count == 0:
+		err = model.Invalid("--seeds must be at least 1")
+	case s.SaveWeights && s.Experiment.WeightShape == nil:
+		err = model.Invalid("%s has no weights to save", s.Experiment.Name)
+	case s.Dir != "":
+		err = folder.Check(s.Dir, s.Experiment.layout(), request)
+	case s.SaveWeights:
+		err = model.Invalid("--save-weights needs a run folder: add --out DIR")
+	case s.Shard.Count > 0:
+		err = model.Invalid("--shard needs a run folder: add --out DIR")
+	}
+	return request, err
 }
 
-// Run computes the study.
+// Register records the study in its run folder and computes nothing. A report then knows what is
+// missing even if no shard ever starts.
+func (s Study) Register(ctx context.Context) error {
+	request, err := s.request()
+	if err != nil {
+		return err
+	}
+	if s.Dir == "" {
+		return model.Invalid("the study needs a run folder: add --out DIR")
+	}
+	return folder.Register(ctx, s.Dir, s.Experiment.layout(), request, s.Program)
+}
+
+// Run computes the study, or its shard, and returns its summary. After an error, the run folder
+// holds every seed that was finished and could be written.
 func (s Study) Run(ctx context.Context, on Machine) (*Summary, error) {
-	grid, err := s.grid()
+	request, err := s.request()
 	if err != nil {
 		return nil, err
 	}
-	summary := &Summary{Experiment: s.Experiment}
-	var tasks []Task
-	for _, point := range grid.Points() {
-		tasks = append(tasks, Task{point, s.Seeds})
-		summary.Results = append(summary.Results, Result{Point: point, Tally: s.Experiment.NewTally(point)})
+	r := run{Study: s, on: on, seeds: s.Shard.Of(s.Seeds), points: request.Grid.Points()}
+	r.summary = newSummary(s.Experiment, r.points)
+	if s.Dir == "" {
+		err = r.inMemory(ctx)
+	} else {
+		err = r.inFolder(ctx, request)
 	}
-	progress := watch(s.Progress, tasks)
-	defer progress.stop()
-	err = s.Experiment.Compute(ctx, on, tasks, func(task int, row *folder.Row) error {
-		summary.Results[task].add(row)
-		progress.done.Add(1)
-		return nil
-	})
 	if err != nil {
 		return nil, err
 	}
-	return summary, nil
+	return r.summary, nil
 }

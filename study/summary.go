@@ -1,6 +1,10 @@
 package study
 
 import (
+	"fmt"
+	"slices"
+
+	"github.com/spinwalk/spinwalk/study/figure"
 	"github.com/spinwalk/spinwalk/study/folder"
 	"github.com/spinwalk/spinwalk/study/sweep"
 	"github.com/spinwalk/spinwalk/study/table"
@@ -20,9 +24,17 @@ type Result struct {
 	Tally Tally
 }
 
-func (r *Result) add(row *folder.Row) {
+func newSummary(e *Experiment, points []sweep.Point) *Summary {
+	s := &Summary{Experiment: e, Results: make([]Result, len(points))}
+	for i, point := range points {
+		s.Results[i] = Result{Point: point, Tally: e.NewTally(point)}
+	}
+	return s
+}
+
+func (r *Result) add(row *folder.Row) error {
 	r.Seeds++
-	r.Tally.Add(row)
+	return r.Tally.Add(row)
 }
 
 // Record returns the point's parameters, its number of seeds and its statistics.
@@ -46,4 +58,31 @@ func (s *Summary) Table() table.Table {
 		records[i] = r.Record()
 	}
 	return records
+}
+
+// Curves returns the curves of all points, with the point's parameters in each record.
+func (s *Summary) Curves() table.Table {
+	var records table.Table
+	for _, r := range s.Results {
+		if tally, ok := r.Tally.(CurveTally); ok {
+			params := paramFields(r.Point)
+			for _, record := range tally.Curve() {
+				records = append(records, slices.Concat(params, record))
+			}
+		}
+	}
+	return records
+}
+
+// Figure returns the experiment's figure.
+func (s *Summary) Figure() figure.Figure { return s.Experiment.Figure(s) }
+
+// Err returns an error if some point failed to measure what was asked.
+func (s *Summary) Err() error {
+	for _, r := range s.Results {
+		if tally, ok := r.Tally.(CheckedTally); ok && tally.Err() != nil {
+			return fmt.Errorf("%s: %w", r.Point, tally.Err())
+		}
+	}
+	return nil
 }

@@ -2,9 +2,12 @@ package perceptron
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study"
+	"github.com/spinwalk/spinwalk/study/figure"
 	"github.com/spinwalk/spinwalk/study/folder"
 	"github.com/spinwalk/spinwalk/study/stats"
 	"github.com/spinwalk/spinwalk/study/sweep"
@@ -27,16 +30,17 @@ func Capacity() *study.Experiment {
 		Params: []sweep.Param{
 			nParam, strategyParam, tMaxParam, marginParam, fractionParam, restartsParam, teacherParam,
 			{Name: "alpha", Field: "alpha_goal", Kind: sweep.Float, Default: sweep.None,
-				Label: "load α", Usage: "stop at this load, rounded to whole patterns"},
+				Label: "load α", Symbol: "α", Usage: "stop at this load, rounded to whole patterns"},
 		},
 		Columns: []folder.Column{
 			{Name: "learned"}, {Name: "alpha"}, {Name: "reached"}, {Name: "moves"}, {Name: "flips"},
-			stopColumn, {Name: "restarts"}, {Name: "rounds"}, {Name: "overlap"},
+			stopColumn, {Name: "restarts"}, {Name: "rounds"}, {Name: "overlap", Optional: true},
 		},
 		WeightShape: oneVector,
 		Check:       checkWalk,
 		Compute:     eachWalker(walk, capacityRow),
 		NewTally:    func(p sweep.Point) study.Tally { return &capacityTally{job: walk(p)} },
+		Figure:      capacityFigure,
 	}
 }
 
@@ -60,7 +64,7 @@ type capacityTally struct {
 	agreement, generalisation                 stats.Moments
 }
 
-func (t *capacityTally) Add(row *folder.Row) {
+func (t *capacityTally) Add(row *folder.Row) error {
 	v, n := row.Values, float64(t.job.N)
 	learned, reached, moves, flips, stop, restarts, rounds, overlap := v[0], v[2], v[3], v[4], v[5], v[6], v[7], v[8]
 	// Ratios go back to counts, which are faster to sum and survive a spreadsheet's rounding.
@@ -76,7 +80,7 @@ func (t *capacityTally) Add(row *folder.Row) {
 		t.success.AddBool(solved)
 		if !solved {
 			// Time and overlap at a load exist only for the walkers that got there.
-			return
+			return nil
 		}
 		t.moves.Add(moves)
 	}
@@ -86,6 +90,7 @@ func (t *capacityTally) Add(row *folder.Row) {
 		t.generalisation.Add(math.Acos(agreement/n) / math.Pi)
 		t.foundTeacher.AddBool(agreement == n)
 	}
+	return nil
 }
 
 func (t *capacityTally) Fields() table.Record {
@@ -112,4 +117,26 @@ func (t *capacityTally) Fields() table.Record {
 		{Name: "error_sem", Value: t.generalisation.SEM(), Detail: noTeacher},
 		{Name: "found_teacher", Value: t.foundTeacher.Mean(), Detail: true},
 	}
+}
+
+func capacityFigure(s *study.Summary) figure.Figure {
+	capacity := s.Panel("capacity α", "alpha_mean", "alpha_sem")
+	sameHeight := func(a, b figure.Point) bool { return a.Y == b.Y || math.IsNaN(a.Y) }
+	for _, curve := range s.Panel("", "reached_mean", "reached_sem").Curves {
+		// The second count differs only under relearning.
+		if !slices.EqualFunc(curve.Points, capacity.Curves[curve.Colour].Points, sameHeight) {
+			curve.Label, curve.Style = strings.TrimPrefix(curve.Label+", reached", ", "), figure.OpenMarkers
+			capacity.Curves = append(capacity.Curves, curve)
+		}
+	}
+	success := s.Panel("success rate", "success", "success_sem")
+	time := s.Panel("time to solution (N moves)", "time_mean", "time_sem")
+	time.LogY = true
+	panels := figure.Figure{capacity}
+	if !success.Empty() {
+		panels = figure.Figure{success, time}
+	}
+	return append(panels,
+		s.Panel("overlap with the teacher R", "overlap_mean", "overlap_sem"),
+		s.Panel("generalisation error", "error_mean", "error_sem"))
 }

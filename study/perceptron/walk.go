@@ -17,15 +17,15 @@ var (
 	defaults = model.NewWalk(0)
 
 	nParam = sweep.Param{Name: "n", Kind: sweep.Int, Default: "101", Prominent: true,
-		Label: "number of weights N", Usage: "number of weights"}
+		Label: "number of weights N", Symbol: "N", Usage: "number of weights"}
 	strategyParam = sweep.Param{Name: "strategy", Kind: sweep.Word, Default: string(defaults.Strategy), Prominent: true,
 		Usage: "one of " + strings.ReplaceAll(strings.Trim(fmt.Sprint(model.Strategies()), "[]"), " ", ", ")}
 	tMaxParam = sweep.Param{Name: "t-max", Kind: sweep.Float, Default: sweep.Text(defaults.TMax),
 		Label: "time allowed per pattern", Usage: "time allowed for one pattern, in units of N moves"}
 	marginParam = sweep.Param{Name: "margin", Kind: sweep.Int, Default: sweep.Text(defaults.Margin),
-		Label: "margin Δ", Usage: "least stability of a learned pattern"}
+		Label: "margin Δ", Symbol: "Δ", Usage: "least stability of a learned pattern"}
 	fractionParam = sweep.Param{Name: "fraction", Kind: sweep.Float, Default: sweep.Text(defaults.Fraction),
-		Label: "maximised fraction r", Usage: "share of the patterns after which maxstability maximises"}
+		Label: "maximised fraction r", Symbol: "r", Usage: "share of the patterns after which maxstability maximises"}
 	restartsParam = sweep.Param{Name: "max-restarts", Kind: sweep.Int, Default: sweep.Text(defaults.MaxRestarts),
 		Usage: "how often a relearning walker may start again"}
 	teacherParam = sweep.Param{Name: "teacher", Kind: sweep.Switch, Default: "false",

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -34,8 +33,8 @@ type Param struct {
 	Default string
 	// Field names the parameter in files and summaries, if that is not Name with "_" for "-".
 	Field string
-	// Label names the parameter on an axis, if Name will not do.
-	Label string
+	// Label names the parameter on an axis and Symbol in a legend, if Name will not do.
+	Label, Symbol string
 	// Prominent keeps the parameter in tables for people even when it has its default.
 	Prominent bool
 }
@@ -46,23 +45,16 @@ func (p Param) FieldName() string { return cmp.Or(p.Field, strings.ReplaceAll(p.
 // Parse returns the distinct values in text, in their order.
 func (p Param) Parse(text string) ([]any, error) {
 	var values []any
-	seen := map[any]bool{}
 	for item := range strings.SplitSeq(text, ",") {
 		parsed, err := p.parseItem(strings.TrimSpace(item))
 		if err != nil {
 			return nil, model.Invalid("--%s: %w", p.Name, err)
 		}
-		for _, value := range parsed {
-			if !seen[value] {
-				seen[value] = true
-				values = append(values, value)
-			}
-		}
-		if len(values) > MaxPoints {
+		if values = append(values, parsed...); len(values) > MaxPoints {
 			return nil, model.Invalid("--%s has more than %d values", p.Name, MaxPoints)
 		}
 	}
-	return values, nil
+	return Union(values), nil
 }
 
 func (p Param) parseItem(item string) ([]any, error) {
@@ -98,58 +90,4 @@ func Text(values ...any) string {
 		items[i] = cmp.Or(table.Text(value), None)
 	}
 	return strings.Join(items, ",")
-}
-
-// A Grid holds the values of each of an experiment's parameters.
-type Grid struct {
-	Params []Param
-	Values [][]any
-}
-
-// NewGrid parses the texts, which are keyed by the parameters' names, and fills in the defaults.
-func NewGrid(params []Param, texts map[string]string) (Grid, error) {
-	for name := range texts {
-		if index(params, name) < 0 {
-			return Grid{}, model.Invalid("there is no parameter %q", name)
-		}
-	}
-	grid, points := Grid{Params: params}, 1
-	for _, p := range params {
-		text, given := texts[p.Name]
-		if !given {
-			text = p.Default
-		}
-		if text == "" {
-			return Grid{}, model.Invalid("--%s needs a value: %s", p.Name, p.Usage)
-		}
-		values, err := p.Parse(text)
-		if err != nil {
-			return Grid{}, err
-		}
-		if len(values) > MaxPoints/points {
-			return Grid{}, model.Invalid("the parameters give more than %d points", MaxPoints)
-		}
-		points *= len(values)
-		grid.Values = append(grid.Values, values)
-	}
-	return grid, nil
-}
-
-// Points returns the product of the values. The last parameter changes fastest.
-func (g Grid) Points() []Point {
-	points := []Point{{Params: g.Params}}
-	for _, values := range g.Values {
-		longer := make([]Point, 0, len(points)*len(values))
-		for _, point := range points {
-			for _, value := range values {
-				longer = append(longer, Point{g.Params, append(slices.Clip(point.Values), value)})
-			}
-		}
-		points = longer
-	}
-	return points
-}
-
-func index(params []Param, name string) int {
-	return slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
 }

@@ -56,9 +56,12 @@ func (r Record) Value(name string) any {
 	return nil
 }
 
-// Float returns the value of the named field, or NaN if that is not an int or a float64.
-func (r Record) Float(name string) float64 {
-	switch value := r.Value(name).(type) {
+// Float returns the value of the named field, converted by [Float].
+func (r Record) Float(name string) float64 { return Float(r.Value(name)) }
+
+// Float returns an int or a float64 as a float64, and NaN for any other value.
+func Float(value any) float64 {
+	switch value := value.(type) {
 	case float64:
 		return value
 	case int:

@@ -1,0 +1,136 @@
+package figure
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// A Figure is a list of panels with one legend. Empty panels are left out.
+type Figure []Panel
+
+// A Panel is one pair of axes.
+type Panel struct {
+	X, Y       string
+	LogX, LogY bool
+	Curves     []Curve
+}
+
+// A Curve is a list of points in one style.
+type Curve struct {
+	// Label is the curve's entry in the legend. Curves with the same label share one.
+	Label string
+	Style Style
+	// Colour counts from 0, and also selects the marker.
+	Colour int
+	Points []Point
+}
+
+// A Point has an error bar from Y-Error to Y+Error. Points that the axes cannot show are left out.
+type Point struct {
+	X, Y, Error float64
+}
+
+// A Style is a way of drawing a curve.
+type Style int
+
+// The styles.
+const (
+	// Markers are filled and joined by a line.
+	Markers Style = iota
+	// OpenMarkers are joined by a dashed line.
+	OpenMarkers
+	// Dots are small markers that are not joined.
+	Dots
+	// Line shows the errors as a band.
+	Line
+	// Dashed is a line for a theory or a fit.
+	Dashed
+	// Thin is a line for a single trajectory.
+	Thin
+)
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+func (p Panel) shows(point Point) bool {
+	return finite(point.X) && finite(point.Y) && (!p.LogX || point.X > 0) && (!p.LogY || point.Y > 0)
+}
+
+// Empty reports whether the panel has no point to show.
+func (p Panel) Empty() bool {
+	return !slices.ContainsFunc(p.Curves, func(c Curve) bool { return slices.ContainsFunc(c.Points, p.shows) })
+}
+
+// A panel fits one column of a journal's page.
+const (
+	panelWidth  = 8.6 * vg.Centimeter
+	panelHeight = 6.6 * vg.Centimeter
+	padding     = 3 * vg.Millimeter
+	dotsPerInch = 300
+)
+
+type canvas interface {
+	vg.CanvasSizer
+	io.WriterTo
+}
+
+var formats = map[string]func(width, height vg.Length) canvas{
+	".png": func(w, h vg.Length) canvas {
+		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dotsPerInch))}
+	},
+	".svg": func(w, h vg.Length) canvas { return vgsvg.New(w, h) },
+	".pdf": func(w, h vg.Length) canvas { return vgpdf.New(w, h) },
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// CheckName returns a [model.InputError] if the name's ending is not that of a known format.
+func CheckName(path string) error {
+	if formats[extension(path)] == nil {
+		return model.Invalid("cannot draw %q: the name must end in .png, .svg or .pdf", path)
+	}
+	return nil
+}
+
+// Save writes the figure in the format that the name's ending selects.
+func (f Figure) Save(path string) error {
+	if err := CheckName(path); err != nil {
+		return err
+	}
+	panels := slices.DeleteFunc(slices.Clone(f), Panel.Empty)
+	if len(panels) == 0 {
+		return errors.New("there are no results to draw in " + path)
+	}
+	columns := min(2, len(panels))
+	tiles := draw.Tiles{
+		Cols: columns, Rows: (len(panels) + columns - 1) / columns,
+		PadX: 2 * padding, PadY: padding, PadTop: padding, PadBottom: padding, PadLeft: padding, PadRight: padding,
+	}
+	width, height := vg.Length(tiles.Cols)*panelWidth, vg.Length(tiles.Rows)*panelHeight
+	key := newLegend(panels, height-2*padding)
+	keyWidth := key.Rectangle(draw.Canvas{}).Size().X + padding
+	page := formats[extension(path)](width+keyWidth, height)
+	area := draw.New(page)
+	for i, panel := range panels {
+		panel.plot().Draw(tiles.At(draw.Crop(area, 0, -keyWidth, 0, 0), i%columns, i/columns))
+	}
+	key.Draw(draw.Crop(area, width, 0, 0, -padding))
+	var data bytes.Buffer
+	if _, err := page.WriteTo(&data); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data.Bytes(), 0o666)
+}

@@ -1,0 +1,105 @@
+package figure
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// The palette leaves out Okabe and Ito's yellow, which is faint on white.
+var palette = []color.NRGBA{
+	{0x00, 0x72, 0xB2, 0xFF}, {0xD5, 0x5E, 0x00, 0xFF}, {0x00, 0x9E, 0x73, 0xFF}, {0xCC, 0x79, 0xA7, 0xFF},
+	{0xE6, 0x9F, 0x00, 0xFF}, {0x56, 0xB4, 0xE9, 0xFF}, {0x00, 0x00, 0x00, 0xFF},
+}
+
+// The markers are regular polygons. Their number is prime to that of the colours, so 35 curves differ.
+var markers = []struct{ corners, turn, size float64 }{
+	{24, 0, 1}, {4, 0.125, 1.25}, {3, 0.25, 1.35}, {4, 0, 1.25}, {3, 0.75, 1.35},
+}
+
+// A painter draws a curve, and its sample in the legend.
+type painter struct {
+	Curve
+	logY bool
+}
+
+func (p painter) colour() color.NRGBA { return palette[p.Colour%len(palette)] }
+
+// Plot implements [plot.Plotter].
+func (p painter) Plot(c draw.Canvas, axes *plot.Plot) {
+	x, y := axes.Transforms(&c)
+	var line, lows, highs []vg.Point
+	for _, point := range p.Points {
+		low, high := point.bar(p.logY)
+		line = append(line, vg.Point{X: x(point.X), Y: y(point.Y)})
+		lows, highs = append(lows, vg.Point{X: x(point.X), Y: y(low)}), append(highs, vg.Point{X: x(point.X), Y: y(high)})
+	}
+	if p.Style == Line {
+		band := p.colour()
+		band.A = 0x50
+		slices.Reverse(highs)
+		c.FillPolygon(band, append(lows, highs...))
+	}
+	p.stroke(c, line)
+	for i := 0; i < len(line) && p.Style <= Dots; i++ {
+		if low, high, tip := lows[i], highs[i], (vg.Point{X: 2}); low != high {
+			c.StrokeLines(draw.LineStyle{Color: p.colour(), Width: 0.7},
+				[]vg.Point{low, high}, []vg.Point{low.Sub(tip), low.Add(tip)}, []vg.Point{high.Sub(tip), high.Add(tip)})
+		}
+		p.mark(c, line[i])
+	}
+}
+
+// Thumbnail implements [plot.Thumbnailer].
+func (p painter) Thumbnail(c *draw.Canvas) {
+	middle := c.Center()
+	p.stroke(*c, []vg.Point{{X: c.Min.X, Y: middle.Y}, {X: c.Max.X, Y: middle.Y}})
+	if p.Style <= Dots {
+		p.mark(*c, middle)
+	}
+}
+
+func (p painter) stroke(c draw.Canvas, line []vg.Point) {
+	style := draw.LineStyle{Color: p.colour(), Width: 0.9}
+	switch p.Style {
+	case Dots:
+		return
+	case OpenMarkers, Dashed:
+		style.Dashes = []vg.Length{3, 2}
+	case Line:
+		style.Width = 1.4
+	case Thin:
+		style.Width = 0.5
+	case Markers:
+	}
+	c.StrokeLines(style, line)
+}
+
+func (p painter) mark(c draw.Canvas, at vg.Point) {
+	shape, radius, fill := markers[p.Colour%len(markers)], 2.0, color.Color(p.colour())
+	if p.Style == Dots {
+		radius = 1.1
+	}
+	if p.Style == OpenMarkers {
+		fill = color.White
+	}
+	var outline vg.Path
+	for k := range int(shape.corners) {
+		sin, cos := math.Sincos(2 * math.Pi * (shape.turn + float64(k)/shape.corners))
+		corner := at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(vg.Length(radius * shape.size)))
+		if k == 0 {
+			outline.Move(corner)
+		} else {
+			outline.Line(corner)
+		}
+	}
+	outline.Close()
+	c.SetColor(fill)
+	c.Fill(outline)
+	c.SetLineStyle(draw.LineStyle{Color: p.colour(), Width: 0.6})
+	c.Stroke(outline)
+}

@@ -1,0 +1,93 @@
+package study
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spinwalk/spinwalk/study/figure"
+	"github.com/spinwalk/spinwalk/study/sweep"
+	"github.com/spinwalk/spinwalk/study/table"
+)
+
+// Panel plots one field of the summary, with another as its error bars. The x axis is the numeric
+// parameter with the most values, and each combination of the other parameters gives a curve, whose
+// colour is its index.
+func (s *Summary) Panel(label, field, errorField string) figure.Panel {
+	values := s.values()
+	axis := s.axis(values)
+	param := s.Experiment.Params[axis]
+	panel := figure.Panel{X: cmp.Or(param.Label, param.Name), Y: label, LogX: spreadsGeometrically(values[axis])}
+	curves := map[string]int{}
+	for i, name := range s.labels(values, axis) {
+		if _, known := curves[name]; !known {
+			curves[name] = len(panel.Curves)
+			panel.Curves = append(panel.Curves, figure.Curve{Label: name, Colour: len(panel.Curves)})
+		}
+		result, curve := s.Results[i], &panel.Curves[curves[name]]
+		fields := result.Tally.Fields()
+		curve.Points = append(curve.Points,
+			figure.Point{X: table.Float(result.Point.Values[axis]), Y: fields.Float(field), Error: fields.Float(errorField)})
+	}
+	for _, curve := range panel.Curves {
+		slices.SortStableFunc(curve.Points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
+	}
+	return panel
+}
+
+// Labels returns a name for each result, for figures that give each point a curve of its own.
+func (s *Summary) Labels() []string { return s.labels(s.values(), -1) }
+
+// labels names the parameters that vary or are prominent, other than the one on the axis.
+func (s *Summary) labels(values [][]any, axis int) []string {
+	labels := make([]string, len(s.Results))
+	for k, r := range s.Results {
+		var parts []string
+		for i, p := range r.Point.Params {
+			switch text := sweep.Text(r.Point.Values[i]); {
+			case i == axis || len(values[i]) == 1 && !r.Point.Prominent(i):
+			case p.Kind == sweep.Word:
+				parts = append(parts, text)
+			case text == "true":
+				parts = append(parts, p.Name)
+			case text != "false":
+				parts = append(parts, cmp.Or(p.Symbol, p.Name)+" = "+text)
+			}
+		}
+		labels[k] = strings.Join(parts, ", ")
+	}
+	return labels
+}
+
+// values returns the distinct values of each parameter.
+func (s *Summary) values() [][]any {
+	values := make([][]any, len(s.Experiment.Params))
+	for i := range values {
+		for _, r := range s.Results {
+			values[i] = append(values[i], r.Point.Values[i])
+		}
+		values[i] = sweep.Union(values[i])
+	}
+	return values
+}
+
+func (s *Summary) axis(values [][]any) (axis int) {
+	most := 0
+	for i, p := range s.Experiment.Params {
+		if (p.Kind == sweep.Int || p.Kind == sweep.Float) && len(values[i]) > most {
+			axis, most = i, len(values[i])
+		}
+	}
+	return axis
+}
+
+// spreadsGeometrically reports whether the values would crowd at the start of a linear axis.
+func spreadsGeometrically(values []any) bool {
+	xs := make([]float64, len(values))
+	for i, value := range values {
+		xs[i] = table.Float(value)
+	}
+	slices.Sort(xs)
+	low, middle, high := xs[0], xs[(len(xs)-1)/2], xs[len(xs)-1]
+	return len(xs) > 2 && low > 0 && high >= 8*low && middle-low < (high-low)/3
+}
