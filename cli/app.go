@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// version is set by the linker for releases.
+var version string
+
+func programVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// Run runs the command line args, which start with the program's name, and returns the exit status:
+// 0 if done, 1 if failed or interrupted, and 2 for wrong usage or input.
+func Run(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	commands := slices.Concat(experimentCommands(runExperiment), harnessCommands())
+	err := runApp(ctx, commands, args, stdout, stderr)
+	if err == nil {
+		return 0
+	}
+	note(stderr, "spinwalk: %s", strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1))
+	if _, ok := errors.AsType[*model.InputError](err); ok {
+		return 2
+	}
+	return 1
+}
+
+func runApp(ctx context.Context, commands []*cli.Command, args []string, stdout, stderr io.Writer) error {
+	app := &cli.App{
+		Name:    "spinwalk",
+		Usage:   "run thousands of seeds of classic neural-network models, on CPUs and GPUs",
+		Version: programVersion(),
+		Description: examples("", "perceptron capacity --n 101,1001 --seeds 10000",
+			"perceptron capacity --help", "reproduce --out paper"),
+		Commands:       commands,
+		Writer:         stdout,
+		ErrWriter:      stderr,
+		Action:         needCommand,
+		OnUsageError:   usageError,
+		ExitErrHandler: func(*cli.Context, error) {},
+	}
+	setUsageErrors(commands)
+	err := app.RunContext(ctx, append(args[:1:1], optionsFirst(commands, args[1:])...))
+	// The library reports help on an unknown command with an exit status of its own.
+	if _, ok := err.(cli.ExitCoder); ok { //nolint:errorlint // A wrapped exit status is another program's.
+		return model.Invalid("%w", err)
+	}
+	return err
+}
+
+func setUsageErrors(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError = usageError
+		command.HideHelpCommand = true
+		setUsageErrors(command.Subcommands)
+	}
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return model.Invalid("%w; see %s --help", err, c.Command.HelpName)
+}
+
+// needCommand is the action of a command that only groups others.
+func needCommand(c *cli.Context) error {
+	var names []string
+	for _, command := range c.Command.VisibleCommands() {
+		names = append(names, command.Name)
+	}
+	problem := "a command is needed"
+	if c.Args().Present() {
+		problem = fmt.Sprintf("unknown command %q", c.Args().First())
+	}
+	return model.Invalid("%s: choose from %s; see %s --help", problem, strings.Join(names, ", "), c.Command.HelpName)
+}
+
+func noArguments(c *cli.Context) error {
+	if c.Args().Present() {
+		return model.Invalid("unexpected argument %q; see %s --help", c.Args().First(), c.Command.HelpName)
+	}
+	return nil
+}
+
+// examples returns the part of a help text that shows a command with each of the given arguments.
+func examples(command string, arguments ...string) string {
+	lines := []string{"Examples:"}
+	for _, text := range arguments {
+		lines = append(lines, "  spinwalk "+strings.TrimSpace(command+" "+text))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// note prints a line for people. If that fails, there is nowhere left to say so.
+func note(stderr io.Writer, format string, args ...any) {
+	_, _ = fmt.Fprintf(stderr, format+"\n", args...)
+}
