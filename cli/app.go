@@ -35,7 +35,8 @@ func programVersion() string {
 func Run(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	commands := slices.Concat(experimentCommands(runExperiment), harnessCommands())
+	commands := slices.Concat(experimentCommands(runExperiment),
+		[]*cli.Command{reportCommand(), submitCommand(), reproduceCommand()}, harnessCommands())
 	err := runApp(ctx, commands, args, stdout, stderr)
 	if err == nil {
 		return 0

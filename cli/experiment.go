@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,14 +13,14 @@ import (
 
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study"
+	"github.com/spinwalk/spinwalk/study/folder"
 	"github.com/spinwalk/spinwalk/study/perceptron"
 	"github.com/spinwalk/spinwalk/study/sweep"
-	"github.com/spinwalk/spinwalk/study/table"
 )
 
 // experiments lists all experiments. Each becomes a command, and is known to report and submit.
 func experiments() []*study.Experiment {
-	return []*study.Experiment{perceptron.Capacity()}
+	return []*study.Experiment{perceptron.Capacity(), perceptron.Distances(), perceptron.Frozen()}
 }
 
 // families describes the first word of the experiments' names.
@@ -39,7 +43,7 @@ func experimentCommands(act func(*cli.Context, study.Study) error) []*cli.Comman
 			Usage: e.Usage,
 			Description: "A parameter takes a value, a list (101,1001) or an inclusive range (0.1:0.2:0.02).\n" +
 				"Several of them give their product.\n\n" + examples(e.Name, e.Examples...),
-			Flags: slices.Concat(paramFlags(e), studyFlags(e), backendFlags()),
+			Flags: slices.Concat(paramFlags(e), studyFlags(e), outputFlags(e.HasCurves()), backendFlags()),
 			Action: func(c *cli.Context) error {
 				s, err := readStudy(c, e)
 				if err != nil {
@@ -66,15 +70,23 @@ func paramFlags(e *study.Experiment) []cli.Flag {
 
 func studyFlags(e *study.Experiment) []cli.Flag {
 	seeds := strconv.FormatUint(e.Seeds, 10)
-	return []cli.Flag{
+	flags := []cli.Flag{
 		&cli.StringFlag{Name: "seeds", Usage: "run `COUNT` seeds at each point", Value: seeds, DefaultText: seeds},
 		&cli.StringFlag{Name: "first-seed", Usage: "start at seed `K`", Value: "0", DefaultText: "0"},
-		&cli.StringFlag{Name: "format", Usage: "print the summary as `table`, csv or json", Value: "table"},
+		&cli.StringFlag{Name: "out", Usage: "keep every seed's row in the run folder `DIR`, and compute only what it lacks"},
+		&cli.StringFlag{Name: "shard", Usage: "run only slice `I/N` of the seeds, with I from 1 to N"},
 	}
+	if e.WeightShape != nil {
+		flags = append(flags, &cli.BoolFlag{Name: "save-weights", Usage: "also keep the final weights, as .npy", DisableDefaultText: true})
+	}
+	return flags
 }
 
 func readStudy(c *cli.Context, e *study.Experiment) (s study.Study, err error) {
-	s = study.Study{Experiment: e, Params: map[string]string{}}
+	s = study.Study{
+		Experiment: e, Params: map[string]string{},
+		Dir: c.String("out"), SaveWeights: c.Bool("save-weights"), Program: programVersion(),
+	}
 	for _, p := range e.Params {
 		if c.IsSet(p.Name) {
 			s.Params[p.Name] = c.String(p.Name)
@@ -89,10 +101,29 @@ func readStudy(c *cli.Context, e *study.Experiment) (s study.Study, err error) {
 	if s.Seeds.First, err = count("first-seed", c.String("first-seed"), 0); err != nil {
 		return s, err
 	}
-	if err := table.Format(c.String("format")).Validate(); err != nil {
+	if c.IsSet("out") && s.Dir == "" {
+		return s, model.Invalid("--out is empty, but must name a folder")
+	}
+	if c.IsSet("shard") {
+		if s.Shard, err = parseShard(c.String("shard")); err != nil {
+			return s, err
+		}
+	}
+	if err := checkOutputs(c, s.Dir); err != nil {
 		return s, err
 	}
 	return s, s.Validate()
+}
+
+// parseShard takes 0/n for n/n, so that numbering the shards from 0 covers them all too.
+func parseShard(text string) (folder.Shard, error) {
+	i, n, _ := strings.Cut(text, "/")
+	index, indexErr := count("shard", i, 0)
+	shards, shardsErr := count("shard", n, 1)
+	if indexErr != nil || shardsErr != nil {
+		return folder.Shard{}, model.Invalid("--shard is %q, but must be I/N, such as 3/8", text)
+	}
+	return folder.Shard{Index: cmp.Or(index, shards), Count: shards}, nil
 }
 
 // count reads an option that is one whole number, such as 1000 or 1e6.
@@ -109,12 +140,20 @@ func runExperiment(c *cli.Context, s study.Study) error {
 	if err != nil {
 		return err
 	}
+	summary, err := runStudy(c, s, backend)
+	if err != nil {
+		return err
+	}
+	return writeOutputs(c, summary)
+}
+
+func runStudy(c *cli.Context, s study.Study, backend model.Backend) (*study.Summary, error) {
 	m := meter{stderr: c.App.ErrWriter}
 	s.Progress = m.update
 	summary, err := s.Run(c.Context, study.Machine{Backend: backend, Threads: c.Int("threads")})
 	m.finish(err == nil)
-	if err != nil {
-		return err
+	if errors.Is(err, context.Canceled) && s.Dir == "" {
+		err = fmt.Errorf("%w; nothing is kept, but a run with --out DIR can be resumed", err)
 	}
-	return summary.Table().Write(c.App.Writer, table.Format(c.String("format")))
+	return summary, err
 }

@@ -35,17 +35,27 @@ func (s *Summary) Panel(label, field, errorField string) figure.Panel {
 	return panel
 }
 
+// Points takes the points of a figure from three fields of a curve. The last name may be empty.
+func Points(curve table.Table, x, y, errorField string) []figure.Point {
+	points := make([]figure.Point, len(curve))
+	for i, r := range curve {
+		points[i] = figure.Point{X: r.Float(x), Y: r.Float(y), Error: r.Float(errorField)}
+	}
+	return points
+}
+
 // Labels returns a name for each result, for figures that give each point a curve of its own.
 func (s *Summary) Labels() []string { return s.labels(s.values(), -1) }
 
-// labels names the parameters that vary or are prominent, other than the one on the axis.
+// labels names the parameters, other than the axis, that vary or that a reader could not guess.
 func (s *Summary) labels(values [][]any, axis int) []string {
 	labels := make([]string, len(s.Results))
 	for k, r := range s.Results {
 		var parts []string
 		for i, p := range r.Point.Params {
 			switch text := sweep.Text(r.Point.Values[i]); {
-			case i == axis || len(values[i]) == 1 && !r.Point.Prominent(i):
+			case i == axis:
+			case len(values[i]) == 1 && text == p.Default && (!p.Prominent || p.Symbol == ""):
 			case p.Kind == sweep.Word:
 				parts = append(parts, text)
 			case text == "true":

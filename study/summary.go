@@ -43,6 +43,14 @@ func (r Result) Record() table.Record {
 	return append(record, r.Tally.Fields()...)
 }
 
+// Curve returns the point's curve, or nil if its experiment has none.
+func (r Result) Curve() table.Table {
+	if tally, ok := r.Tally.(CurveTally); ok {
+		return tally.Curve()
+	}
+	return nil
+}
+
 func paramFields(p sweep.Point) table.Record {
 	record := make(table.Record, len(p.Params))
 	for i, param := range p.Params {
@@ -64,11 +72,9 @@ func (s *Summary) Table() table.Table {
 func (s *Summary) Curves() table.Table {
 	var records table.Table
 	for _, r := range s.Results {
-		if tally, ok := r.Tally.(CurveTally); ok {
-			params := paramFields(r.Point)
-			for _, record := range tally.Curve() {
-				records = append(records, slices.Concat(params, record))
-			}
+		params := paramFields(r.Point)
+		for _, record := range r.Curve() {
+			records = append(records, slices.Concat(params, record))
 		}
 	}
 	return records

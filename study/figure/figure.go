@@ -92,7 +92,7 @@ var formats = map[string]func(width, height vg.Length) canvas{
 		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dotsPerInch))}
 	},
 	".svg": func(w, h vg.Length) canvas { return vgsvg.New(w, h) },
-	".pdf": func(w, h vg.Length) canvas { return vgpdf.New(w, h) },
+	".pdf": func(w, h vg.Length) canvas { return &pdfCanvas{Canvas: vgpdf.New(w, h)} },
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -79,3 +79,6 @@ func wholeLines(path string, layout Layout) (size int64, err error) {
 	}
 	return 0, nil
 }
+
+// Reserved reports whether a run folder uses the file name for itself.
+func Reserved(name string) bool { return name == manifestName || rowsName.MatchString(name) }

@@ -19,7 +19,7 @@ var (
 	nParam = sweep.Param{Name: "n", Kind: sweep.Int, Default: "101", Prominent: true,
 		Label: "number of weights N", Symbol: "N", Usage: "number of weights"}
 	strategyParam = sweep.Param{Name: "strategy", Kind: sweep.Word, Default: string(defaults.Strategy), Prominent: true,
-		Usage: "one of " + strings.ReplaceAll(strings.Trim(fmt.Sprint(model.Strategies()), "[]"), " ", ", ")}
+		Symbol: "strategy", Usage: "one of " + strings.ReplaceAll(strings.Trim(fmt.Sprint(model.Strategies()), "[]"), " ", ", ")}
 	tMaxParam = sweep.Param{Name: "t-max", Kind: sweep.Float, Default: sweep.Text(defaults.TMax),
 		Label: "time allowed per pattern", Usage: "time allowed for one pattern, in units of N moves"}
 	marginParam = sweep.Param{Name: "margin", Kind: sweep.Int, Default: sweep.Text(defaults.Margin),

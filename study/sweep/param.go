@@ -35,7 +35,8 @@ type Param struct {
 	Field string
 	// Label names the parameter on an axis and Symbol in a legend, if Name will not do.
 	Label, Symbol string
-	// Prominent keeps the parameter in tables for people even when it has its default.
+	// Prominent keeps the parameter in tables for people even when it has its default, and in
+	// legends too if it has a Symbol.
 	Prominent bool
 }
 

@@ -59,12 +59,14 @@ func (r Record) Value(name string) any {
 // Float returns the value of the named field, converted by [Float].
 func (r Record) Float(name string) float64 { return Float(r.Value(name)) }
 
-// Float returns an int or a float64 as a float64, and NaN for any other value.
+// Float returns an int, a uint64 or a float64 as a float64, and NaN for any other value.
 func Float(value any) float64 {
 	switch value := value.(type) {
 	case float64:
 		return value
 	case int:
+		return float64(value)
+	case uint64:
 		return float64(value)
 	}
 	return math.NaN()

@@ -1,0 +1,116 @@
+package paper
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study"
+	"github.com/spinwalk/spinwalk/study/perceptron"
+	"github.com/spinwalk/spinwalk/study/table"
+)
+
+type params = map[string]string
+
+type part struct {
+	// figure is the number of the paper's figure, or 0 for the pair moves, which it does not have.
+	figure int
+	name   string
+	params params
+	// quick and full count the seeds. A part with none is left out.
+	quick, full uint64
+}
+
+const walks = "swf,dwf,maxstability,walklearning"
+
+var parts = []part{
+	{2, "small", params{"strategy": walks, "n": "25,51,101"}, 10_000, 1_000_000},
+	{2, "medium", params{"strategy": walks, "n": "201,501"}, 1000, 100_000},
+	{2, "large", params{"strategy": walks, "n": "1001"}, 500, 100_000},
+	{2, "huge", params{"strategy": walks, "n": "2001,5001"}, 0, 10_000},
+	{3, "101", params{"n": "101", "alpha": "0.35"}, 30, 1000},
+	{3, "501", params{"n": "501", "alpha": "0.15"}, 10, 1000},
+	{3, "1001", params{"n": "1001", "alpha": "0.15,0.2"}, 10, 1000},
+	{4, "1001", params{"n": "1001"}, 200, 10_000},
+	{0, "pair-101", params{"strategy": "pair", "n": "101"}, 24, 10_000},
+	{0, "pair-1001", params{"strategy": "pair", "n": "1001", "t-max": "100"}, 0, 1000},
+	{0, "pair-relearning-101", params{"strategy": "pair-relearning", "n": "101", "t-max": "100"}, 8, 1000},
+	{0, "pair-relearning-1001", params{"strategy": "pair-relearning", "n": "1001", "t-max": "100"}, 0, 100},
+}
+
+// A Plan holds the studies behind the paper's figures and numbers.
+type Plan struct {
+	dir     string
+	figures []int
+	studies []study.Study
+}
+
+// NewPlan returns the plan that keeps its figures and run folders in dir. The full plan extends the
+// run folders of the quick one.
+func NewPlan(dir string, full bool) Plan { return newPlan(dir, parts, full) }
+
+func newPlan(dir string, parts []part, full bool) Plan {
+	plan := Plan{dir: dir}
+	for _, p := range parts {
+		s := study.Study{Experiment: perceptron.Capacity(), Params: p.params, Seeds: model.Seeds{Count: p.quick}}
+		switch p.figure {
+		case 3:
+			s.Experiment = perceptron.Distances()
+		case 4:
+			s.Experiment = perceptron.Frozen()
+		}
+		if full {
+			s.Seeds.Count = p.full
+		}
+		if p.figure != 0 {
+			p.name = fmt.Sprintf("figure%d-%s", p.figure, p.name)
+		}
+		if s.Dir = filepath.Join(dir, "runs", p.name); s.Seeds.Count > 0 {
+			plan.figures, plan.studies = append(plan.figures, p.figure), append(plan.studies, s)
+		}
+	}
+	return plan
+}
+
+// Validate returns a [model.InputError] if a run folder cannot be used.
+func (p Plan) Validate() error {
+	for _, s := range p.studies {
+		if err := s.Validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Reproduce has each study run, draws the figures as PNG and PDF, and returns the comparison of
+// the published numbers with ours.
+func (p Plan) Reproduce(run func(study.Study) (*study.Summary, error)) (table.Table, error) {
+	var results []table.Record
+	var figure *study.Summary
+	for i, s := range p.studies {
+		summary, err := run(s)
+		if err == nil {
+			err = summary.Err()
+		}
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, summary.Table()...)
+		number := p.figures[i]
+		if i == 0 || number != p.figures[i-1] {
+			figure = summary
+		} else {
+			figure.Results = append(figure.Results, summary.Results...)
+		}
+		if number == 0 || slices.Contains(p.figures[i+1:], number) {
+			continue
+		}
+		for _, format := range []string{"png", "pdf"} {
+			if err := figure.Figure().Save(filepath.Join(p.dir, fmt.Sprintf("figure%d.%s", number, format))); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return compare(results), nil
+}
