@@ -110,11 +110,8 @@ func (w *walker) locate() state {
 	if 16*len(c.moves)+(8*len(w.weights)+64)*len(c.known) > maxClusterBytes {
 		return state{}
 	}
-	first, limit := len(c.moves), maxFlipChoices
-	if w.shape.move == model.PairFlip {
-		limit = maxPairChoices
-	}
-	c.moves = w.appendMoves(c.moves, limit)
+	first := len(c.moves)
+	c.moves = w.appendMoves(c.moves)
 	if len(c.moves) == first {
 		return state{}
 	}

@@ -83,26 +83,15 @@ func selectBit(word uint64, rank int) int {
 type move [2]int32
 
 // appendMoves appends the walker's moves, such that a draw picks number Below(count) of them. It
-// appends none if there are more than limit, or if a move takes more than that one draw.
-func (w *walker) appendMoves(moves []move, limit int) []move {
-	if w.shape.move == model.PairFlip {
-		return w.appendPairs(moves, limit)
-	}
-	count := w.findFlippable()
-	double := w.shape.move == model.DoubleFlip
-	if count > limit || double && count*(count-1) > limit {
-		return moves
-	}
-	for rank := range uint64(count) {
-		i := int32(w.flippableWeight(rank))
-		if !double {
-			moves = append(moves, move{i})
-			continue
-		}
-		for other := range uint64(count) {
-			if other != rank {
-				moves = append(moves, move{i, int32(w.flippableWeight(other))})
-			}
+// appends none if there are too many for a cluster, or if a move takes more than that one draw.
+// Double flips are left out too: they can seldom be undone, so their walkers do not circle.
+func (w *walker) appendMoves(moves []move) []move {
+	switch {
+	case w.shape.move == model.PairFlip:
+		return w.appendPairs(moves)
+	case w.shape.move == model.SingleFlip && w.findFlippable() <= maxFlipChoices:
+		for rank := range w.choices {
+			moves = append(moves, move{int32(w.flippableWeight(rank))})
 		}
 	}
 	return moves

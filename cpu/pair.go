@@ -55,12 +55,12 @@ func (w *walker) allows(i, j int) bool {
 }
 
 // appendPairs is appendMoves for pair flips.
-func (w *walker) appendPairs(moves []move, limit int) []move {
+func (w *walker) appendPairs(moves []move) []move {
 	if w.job.PairTrials(w.countTight()) > 0 {
 		return moves
 	}
 	allowed := w.allowedPairs()
-	if len(allowed) > limit {
+	if len(allowed) > maxPairChoices {
 		return moves
 	}
 	slices.SortFunc(allowed, compareMoves)

@@ -1,6 +1,10 @@
 package cpu
 
-import "github.com/spinwalk/spinwalk/model"
+import (
+	"slices"
+
+	"github.com/spinwalk/spinwalk/model"
+)
 
 // A Tier is a set of inner loops for one instruction set.
 type Tier string
@@ -21,27 +25,22 @@ type kernel func(first *walker, limit, flipsPerMove int64) (moves int64, halted 
 
 // A shape is a way of laying out and moving walkers. Walkers of one shape can share a kernel call.
 type shape struct {
-	move model.Move
-	// A row of weights is passes·passWords words long. Kernels keep one pass in registers.
-	passWords, passes int
+	move     model.Move
+	rowWords int // the padded length of a row of weights
 }
+
+// A row longer than the last of fixedRows is read in passes of passWords.
+var fixedRows = []int{2, 4, 8, 16, 24}
+
+const passWords = 16
 
 func shapeOf(job model.Walk) shape {
-	s := shape{move: job.Strategy.Move(), passes: 1}
-	switch words := model.Words(job.N); {
-	case words <= 2:
-		s.passWords = 2
-	case words <= 4:
-		s.passWords = 4
-	default:
-		lines := (words + lineWords - 1) / lineWords
-		s.passes = (lines + 3) / 4
-		s.passWords = (lines + s.passes - 1) / s.passes * lineWords
+	words := model.Words(job.N)
+	if i, _ := slices.BinarySearch(fixedRows, words); i < len(fixedRows) {
+		return shape{job.Strategy.Move(), fixedRows[i]}
 	}
-	return s
+	return shape{job.Strategy.Move(), (words + passWords - 1) / passWords * passWords}
 }
-
-func (s shape) rowWords() int { return s.passWords * s.passes }
 
 // kernel returns the tier's kernel for a shape, and how many walkers it should move at once: as
 // many as hide latency, and no more than the caches hold.
@@ -52,7 +51,7 @@ func (t Tier) kernel(s shape) (k kernel, width int) {
 	case t == Portable:
 		return moveWalkers, 1
 	}
-	switch words := s.rowWords(); {
+	switch words := s.rowWords; {
 	case words <= 8:
 		width = 6
 	case words <= 64:
@@ -65,7 +64,7 @@ func (t Tier) kernel(s shape) (k kernel, width int) {
 
 // burst returns a number of moves that takes a walker of this shape about a millisecond.
 func (s shape) burst() int64 {
-	words := int64(s.rowWords())
+	words := int64(s.rowWords)
 	if s.move == model.PairFlip {
 		return max(1, 1<<15/(words*words))
 	}

@@ -11,8 +11,8 @@ const (
 	// Patterns come in blocks of one 256-bit vector.
 	blockWords    = 4
 	blockPatterns = 64 * blockWords
-	// maxPlanes is the largest [model.Walk.SlackBits].
-	maxPlanes = 18
+	// The kernels count in at least minPlanes bits. maxPlanes is the largest [model.Walk.SlackBits].
+	minPlanes, maxPlanes = 6, 18
 	// listPadding is how far kernels may read and write past the end of the tight list.
 	listPadding = 32
 )
@@ -23,23 +23,23 @@ const (
 // changes its slack by one, and it is tight if one move could unlearn it.
 type walker struct {
 	// Kernels use the fields down to the blank line, in assembly through go_asm.h.
-	next       *walker
-	random     model.SplitMix
-	n          int64
-	rowWords   int64
-	planes     int64
-	blocks     int64   // blocks that hold a presented pattern
-	tightWords int64   // words of tight that hold a presented pattern
-	watched    *uint64 // the walker has arrived if *watched&watchedBit != 0,
-	watchedBit uint64  // or if fewer than fewest patterns are tight
-	fewest     int64
-	oddIsLoose uint64 // all ones if a slack of 1 is not tight, else 0
-	tightCount int64
-	choices    uint64 // flippable weights not yet chosen in this move
-	fraction   uint64 // the unused part of this move's draw
-	chosenRank uint64
-	chosen     uint64
-	chosenSign uint64 // all ones if the chosen weight was +1
+	next         *walker
+	random       model.SplitMix
+	n            int64
+	rowWords     int64
+	planes       int64
+	blocks       int64   // blocks that hold a presented pattern
+	tightWords   int64   // words of tight that hold a presented pattern
+	watched      *uint64 // the walker has arrived if *watched&watchedBit != 0,
+	watchedBit   uint64  // or if fewer than fewest patterns are tight
+	fewest       int64
+	oddIsLoose   uint64 // all ones if a slack of 1 is not tight, else 0
+	tightCount   int64
+	choices      uint64 // flippable weights not yet chosen in this move
+	fraction     uint64 // the unused part of this move's draw
+	chosenRank   uint64
+	chosenColumn uint64 // in bytes
+	chosenSign   uint64 // all ones if the chosen weight was +1
 	// rows holds the weights, then each pattern negated. So a pattern's row differs from the
 	// weights where a flip would lower its stability, and row 0 stands for a pattern that forbids
 	// nothing.
@@ -81,7 +81,7 @@ func (w *walker) assign(job *model.Walk, seed uint64) {
 	if w.n != int64(job.N) {
 		w.resize(job.N)
 	}
-	w.planes = int64(job.SlackBits())
+	w.planes = int64(max(minPlanes, job.SlackBits()))
 	w.oddIsLoose = 0
 	if w.shape.move == model.SingleFlip {
 		w.oddIsLoose = ^uint64(0)
@@ -96,11 +96,11 @@ func (w *walker) assign(job *model.Walk, seed uint64) {
 }
 
 func (w *walker) resize(n int) {
-	words := w.shape.rowWords()
+	words := w.shape.rowWords
 	w.n, w.rowWords = int64(n), int64(words)
 	w.inside, w.flippable = extend(nil, words), extend(nil, words)
 	model.Bits(w.inside).Negate(n)
-	w.before = make([]uint32, words+lineWords)
+	w.before = make([]uint32, words+1)
 	w.best = model.NewBits(n)
 	w.rows, w.columns, w.slack, w.ignored, w.tight = nil, nil, nil, nil, nil
 	w.reserve(1)

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"math/bits"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// vectorBytes returns the size of the vectors that a row is read in.
+func (k walkKernel) vectorBytes() int {
+	if k.avx512 {
+		return min(64, 8*k.words)
+	}
+	return min(32, 8*k.words)
+}
+
+// countsByVector reports whether the flippable weights are counted and searched in vectors.
+func (k walkKernel) countsByVector() bool { return k.vectorBytes() == 64 }
+
+func (k walkKernel) vector() reg.VecVirtual {
+	switch k.vectorBytes() {
+	case 16:
+		return asm.XMM()
+	case 32:
+		return asm.YMM()
+	}
+	return asm.ZMM()
+}
+
+func (k walkKernel) moveVector(from, to operand.Op) {
+	if k.avx512 {
+		asm.VMOVDQU64(from, to)
+	} else {
+		asm.VMOVDQU(from, to)
+	}
+}
+
+// findFlippable fills in flippable, before and choices, and halts if there are too few choices.
+func (k walkKernel) findFlippable() {
+	rows, inside, flippable := load(k.field("rows")), load(k.field("inside")), load(k.field("flippable"))
+	before, total := load(k.field("before")), zero()
+	var wordsLeft reg.Register
+	var pass operand.LabelRef
+	if k.wide {
+		wordsLeft = load(k.field("rowWords"))
+		pass = here("pass")
+	}
+
+	free := k.forbid(rows)
+	for v, forbidden := range free {
+		offset := v * k.vectorBytes()
+		if k.avx512 {
+			asm.VPANDNQ(at(inside, offset), forbidden, forbidden)
+		} else {
+			asm.VPANDN(at(inside, offset), forbidden, forbidden)
+		}
+		k.moveVector(forbidden, at(flippable, offset))
+	}
+	if k.countsByVector() {
+		k.countVectors(free, before, total)
+	} else {
+		for word := range k.words {
+			count := asm.GP64()
+			asm.POPCNTQ(at(flippable, 8*word), count)
+			asm.ADDL(count.As32(), total.As32())
+			asm.MOVL(total.As32(), at(before, 4*word+4))
+		}
+	}
+
+	if k.wide {
+		for _, pointer := range []reg.Register{rows, inside, flippable} {
+			asm.ADDQ(imm(8*k.words), pointer)
+		}
+		asm.ADDQ(imm(4*k.words), before)
+		asm.SUBQ(imm(k.words), wordsLeft)
+		asm.JNZ(pass)
+	}
+	asm.MOVQ(total, k.field("choices"))
+	asm.CMPQ(total, param("flipsPerMove"))
+	asm.JLT(k.halt)
+}
+
+// forbid returns vectors that mark where any tight row differs from the weights, over one pass.
+func (k walkKernel) forbid(rows reg.Register) []reg.VecVirtual {
+	count := 8 * k.words / k.vectorBytes()
+	weights, forbidden := make([]reg.VecVirtual, count), make([]reg.VecVirtual, count)
+	for v := range count {
+		weights[v], forbidden[v] = k.vector(), k.vector()
+		k.moveVector(at(rows, v*k.vectorBytes()), weights[v])
+	}
+	list, left := load(k.field("tightRows")), load(k.field("tightCount"))
+	add := func(entry int, isFirst bool) {
+		row := k.rowAt(rows, at(list, 4*entry))
+		for v := range count {
+			part := row.Offset(v * k.vectorBytes())
+			switch {
+			case isFirst && k.avx512:
+				asm.VPXORQ(part, weights[v], forbidden[v])
+			case isFirst:
+				asm.VPXOR(part, weights[v], forbidden[v])
+			case k.avx512:
+				asm.VPTERNLOGQ(operand.U8(output|(first^second)), part, weights[v], forbidden[v])
+			default:
+				differ := k.vector()
+				asm.VPXOR(part, weights[v], differ)
+				asm.VPOR(differ, forbidden[v], forbidden[v])
+			}
+		}
+	}
+
+	for entry := range k.rowsAhead {
+		add(entry, entry == 0)
+	}
+	done := newLabel("forbidden")
+	asm.SUBQ(imm(k.rowsAhead), left)
+	asm.JLE(done)
+	more := here("rows")
+	for entry := range k.rowsPerLoop {
+		add(k.rowsAhead+entry, false)
+	}
+	asm.ADDQ(imm(4*k.rowsPerLoop), list)
+	asm.SUBQ(imm(k.rowsPerLoop), left)
+	asm.JGT(more)
+	place(done)
+	return forbidden
+}
+
+// rowAt returns the address of the row whose number is in memory.
+func (k walkKernel) rowAt(rows reg.Register, number operand.Mem) operand.Mem {
+	offset := asm.GP64()
+	asm.MOVL(number, offset.As32())
+	switch {
+	case k.wide:
+		asm.IMULQ(k.field("rowWords"), offset)
+	case bits.OnesCount(uint(k.words)) == 1:
+		asm.SHLL(operand.U8(bits.TrailingZeros(uint(k.words))), offset.As32())
+	default:
+		asm.IMUL3L(imm(k.words), offset.As32(), offset.As32())
+	}
+	return indexed(rows, offset, 8, 0)
+}
+
+// countVectors adds up the set bits of the 512-bit vectors word by word, starting from total.
+func (k walkKernel) countVectors(vectors []reg.VecVirtual, before reg.Register, total reg.GPVirtual) {
+	none := asm.ZMM()
+	asm.VPXORD(none, none, none)
+	for v := 0; v < len(vectors); v += 2 {
+		both := vectors[v:min(v+2, len(vectors))]
+		for _, vector := range both {
+			asm.VPOPCNTQ(vector, vector)
+			asm.VPMOVQD(vector, vector.AsY())
+		}
+		sums, words := both[0], 8*len(both)
+		if len(both) == 2 {
+			asm.VINSERTI64X4(operand.U8(1), both[1].AsY(), sums, sums)
+		}
+		other := asm.ZMM()
+		for shift := 1; shift < words; shift *= 2 {
+			asm.VALIGND(operand.U8(16-shift), none, sums, other)
+			asm.VPADDD(other, sums, sums)
+		}
+		if k.wide || v > 0 {
+			asm.VPBROADCASTD(total.As32(), other)
+			asm.VPADDD(other, sums, sums)
+		}
+		if len(both) == 2 {
+			asm.VMOVDQU32(sums, at(before, 32*v+4))
+		} else {
+			asm.VMOVDQU32(sums.AsY(), at(before, 32*v+4))
+		}
+		asm.MOVL(at(before, 32*v+4*words), total.As32())
+	}
+}

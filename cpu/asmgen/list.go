@@ -1,0 +1,86 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const byteIndices = "byteIndices"
+
+// emitByteIndices defines the bytes 0, 1, …, 63.
+func emitByteIndices() {
+	asm.StaticGlobal(byteIndices)
+	asm.DataAttributes(attr.RODATA | attr.NOPTR)
+	for word := range uint64(8) {
+		asm.AppendDatum(operand.U64(0x0706050403020100 + word*0x0808080808080808))
+	}
+}
+
+// listTight writes the row number of each tight pattern to tightRows, and pads the list with row 0.
+func (k walkKernel) listTight() {
+	watched := load(k.field("watched"))
+	bit := load(k.field("watchedBit"))
+	asm.TESTQ(bit, at(watched, 0))
+	asm.JNZ(k.halt)
+
+	tight, out, words := load(k.field("tight")), load(k.field("tightRows")), load(k.field("tightWords"))
+	count := zero()
+	row := asm.GP64()
+	asm.MOVL(operand.U32(1), row.As32())
+	var indices reg.VecVirtual
+	if k.avx512 {
+		indices = asm.ZMM()
+		asm.VMOVDQU64(operand.NewDataAddr(operand.NewStaticSymbol(byteIndices), 0), indices)
+	}
+
+	nextWord, listed := here("word"), newLabel("listed")
+	word, found := load(at(tight, 0)), asm.GP64()
+	asm.POPCNTQ(word, found)
+	listOne := func(to operand.Mem) {
+		position := asm.GP64()
+		asm.TZCNTQ(word, position)
+		asm.ADDL(row.As32(), position.As32())
+		asm.MOVL(position.As32(), to)
+		asm.BLSRQ(word, word)
+	}
+	ahead := k.listAhead
+	if k.avx512 {
+		mask, positions, rows := asm.K(), asm.ZMM(), asm.ZMM()
+		asm.KMOVQ(at(tight, 0), mask)
+		asm.VPCOMPRESSB_Z(indices, mask, positions)
+		asm.VPMOVZXBD(positions.AsX(), positions)
+		asm.VPBROADCASTD(row.As32(), rows)
+		asm.VPADDD(rows, positions, positions)
+		asm.VMOVDQU32(positions, indexed(out, count, 4, 0))
+		asm.CMPL(found.As32(), imm(16))
+		asm.JBE(listed)
+		ahead = 0
+	} else {
+		for i := range ahead {
+			listOne(indexed(out, count, 4, 4*i))
+		}
+		asm.JZ(listed)
+	}
+	rest := asm.GP64()
+	asm.LEAQ(indexed(out, count, 4, 4*ahead), rest)
+	more := here("more")
+	listOne(at(rest, 0))
+	listOne(at(rest, 4))
+	asm.LEAQ(at(rest, 8), rest)
+	asm.JNZ(more)
+
+	place(listed)
+	asm.ADDL(found.As32(), count.As32())
+	asm.ADDL(imm(64), row.As32())
+	asm.ADDQ(imm(8), tight)
+	asm.DECQ(words)
+	asm.JNZ(nextWord)
+
+	padding := asm.YMM()
+	asm.VPXOR(padding.AsX(), padding.AsX(), padding.AsX())
+	asm.VMOVDQU(padding, indexed(out, count, 4, 0))
+	asm.MOVQ(count, k.field("tightCount"))
+	asm.CMPQ(count, k.field("fewest"))
+	asm.JLT(k.halt)
+}

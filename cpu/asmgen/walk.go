@@ -1,0 +1,105 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A walkShape is a row length with its tuning. A mispredicted branch costs more than a few needless
+// rows, so loops over tight patterns run a fixed number of times first, on a list that is padded.
+type walkShape struct {
+	words int  // in a row, or in one pass over a wide row
+	wide  bool // the row is any number of passes long
+
+	leastPlanes, mostPlanes int
+	listAhead               int // tight patterns that are listed from each word without a test
+	rowsAhead, rowsPerLoop  int // rows that are read before the first test, and between tests
+}
+
+var walkShapes = []walkShape{
+	{words: 2, leastPlanes: 6, mostPlanes: 8, listAhead: 6, rowsAhead: 6, rowsPerLoop: 4},
+	{words: 4, leastPlanes: 7, mostPlanes: 9, listAhead: 5, rowsAhead: 6, rowsPerLoop: 4},
+	{words: 8, leastPlanes: 8, mostPlanes: 10, listAhead: 4, rowsAhead: 6, rowsPerLoop: 4},
+	{words: 16, leastPlanes: 9, mostPlanes: 11, listAhead: 3, rowsAhead: 5, rowsPerLoop: 3},
+	{words: 24, leastPlanes: 10, mostPlanes: 11, listAhead: 3, rowsAhead: 5, rowsPerLoop: 3},
+	{words: 16, wide: true, leastPlanes: 10, mostPlanes: 18, listAhead: 2, rowsAhead: 4, rowsPerLoop: 2},
+}
+
+// A walkKernel is the twin of moveWalkers for one shape and tier.
+//
+// A move is one long chain of dependent instructions. It is cut into phases, and each phase runs for
+// all walkers before the next begins, so that the processor always sees independent work.
+type walkKernel struct {
+	walkShape
+	avx512 bool
+
+	w    reg.Register     // the walker in hand
+	halt operand.LabelRef // returns that walker
+}
+
+func (k walkKernel) name() string {
+	size, tier := fmt.Sprint(64*k.words), "AVX2"
+	if k.wide {
+		size = "Wide"
+	}
+	if k.avx512 {
+		tier = "AVX512"
+	}
+	return "move" + size + tier
+}
+
+func (k walkKernel) field(name string) operand.Mem {
+	return operand.Mem{Symbol: operand.Symbol{Name: "walker_" + name}, Base: k.w}
+}
+
+func (k walkKernel) emit() {
+	asm.Function(k.name())
+	asm.Attributes(attr.NOSPLIT)
+	asm.SignatureExpr("func(first *byte, limit, flipsPerMove int64) (moves int64, halted *byte)")
+	k.w, k.halt = asm.GP64(), newLabel("halt")
+	moves := zero()
+
+	round := here("round")
+	k.phase("List the tight patterns, unless the walker has arrived.", k.listTight)
+	k.phase("Mark and count the flippable weights.", k.findFlippable)
+	k.phase("Draw a weight and flip it.", func() { k.flipWeight(k.drawRank()) })
+	k.phase("Count the slacks up or down.", k.countSlacks)
+	moved := newLabel("moved")
+	asm.CMPQ(param("flipsPerMove"), imm(1))
+	asm.JEQ(moved)
+	k.phase("Flip the second weight of a double flip.", func() { k.flipWeight(k.otherRank()) })
+	k.phase("Count the slacks up or down.", k.countSlacks)
+	place(moved)
+	asm.INCQ(moves)
+	asm.CMPQ(moves, param("limit"))
+	asm.JLT(round)
+
+	asm.Comment("Here the walker is the nil that ends the list.")
+	place(k.halt)
+	asm.Store(moves, asm.Return("moves"))
+	asm.Store(k.w, asm.Return("halted"))
+	asm.VZEROUPPER()
+	asm.RET()
+}
+
+// phase runs body for each walker.
+func (k walkKernel) phase(purpose string, body func()) {
+	asm.Comment(purpose)
+	asm.Load(asm.Param("first"), k.w)
+	next := here("walker")
+	body()
+	asm.MOVQ(k.field("next"), k.w)
+	asm.TESTQ(k.w, k.w)
+	asm.JNZ(next)
+}
+
+func param(name string) operand.Mem {
+	basic, err := asm.Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return basic.Addr
+}
