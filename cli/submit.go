@@ -61,9 +61,6 @@ func submit(c *cli.Context) (err error) {
 	if job.Shards, err = count("shards", shards, 1); err != nil {
 		return err
 	}
-	if err := job.Validate(); err != nil {
-		return err
-	}
 	commands := experimentCommands(func(c *cli.Context, s study.Study) error { return submitStudy(c, s, job, dryRun) })
 	// The experiment's own command checks its options, and gets a context free of this command's.
 	return runApp(c.Context, commands, append([]string{c.App.Name}, args[1:]...), c.App.Writer, c.App.ErrWriter)
@@ -83,6 +80,9 @@ func submitStudy(c *cli.Context, s study.Study, job slurm.Submission, dryRun boo
 		return err
 	}
 	if err := describeJobs(c, s, &job); err != nil {
+		return err
+	}
+	if err := job.Validate(); err != nil {
 		return err
 	}
 	if dryRun {

@@ -91,8 +91,21 @@ var formats = map[string]func(width, height vg.Length) canvas{
 	".png": func(w, h vg.Length) canvas {
 		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dotsPerInch))}
 	},
-	".svg": func(w, h vg.Length) canvas { return vgsvg.New(w, h) },
+	".svg": func(w, h vg.Length) canvas { return svgCanvas{vgsvg.New(w, h)} },
 	".pdf": func(w, h vg.Length) canvas { return &pdfCanvas{Canvas: vgpdf.New(w, h)} },
+}
+
+// An svgCanvas names fonts of the same widths for viewers that lack Liberation Sans.
+type svgCanvas struct{ *vgsvg.Canvas }
+
+// WriteTo implements [io.WriterTo].
+func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
+	const family = "font-family:Liberation Sans"
+	var svg strings.Builder
+	if _, err := c.Canvas.WriteTo(&svg); err != nil {
+		return 0, err
+	}
+	return strings.NewReader(strings.ReplaceAll(svg.String(), family, family+",Arial,Helvetica,sans-serif")).WriteTo(w)
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
@@ -121,7 +134,8 @@ func (f Figure) Save(path string) error {
 	}
 	width, height := vg.Length(tiles.Cols)*panelWidth, vg.Length(tiles.Rows)*panelHeight
 	key := newLegend(panels, height-2*padding)
-	keyWidth := key.Rectangle(draw.Canvas{}).Size().X + padding
+	// A viewer of SVG may substitute a wider font.
+	keyWidth := 1.15*key.Rectangle(draw.Canvas{}).Size().X + padding/2
 	page := formats[extension(path)](width+keyWidth, height)
 	area := draw.New(page)
 	for i, panel := range panels {

@@ -24,7 +24,7 @@ var markers = []struct{ corners, turn, size float64 }{
 // A painter draws a curve, and its sample in the legend.
 type painter struct {
 	Curve
-	logY bool
+	marks []mark
 }
 
 func (p painter) colour() color.NRGBA { return palette[p.Colour%len(palette)] }
@@ -33,10 +33,9 @@ func (p painter) colour() color.NRGBA { return palette[p.Colour%len(palette)] }
 func (p painter) Plot(c draw.Canvas, axes *plot.Plot) {
 	x, y := axes.Transforms(&c)
 	var line, lows, highs []vg.Point
-	for _, point := range p.Points {
-		low, high := point.bar(p.logY)
-		line = append(line, vg.Point{X: x(point.X), Y: y(point.Y)})
-		lows, highs = append(lows, vg.Point{X: x(point.X), Y: y(low)}), append(highs, vg.Point{X: x(point.X), Y: y(high)})
+	for _, m := range p.marks {
+		line = append(line, vg.Point{X: x(m.x), Y: y(m.y)})
+		lows, highs = append(lows, vg.Point{X: x(m.x), Y: y(m.low)}), append(highs, vg.Point{X: x(m.x), Y: y(m.high)})
 	}
 	if p.Style == Line {
 		band := p.colour()
@@ -50,7 +49,7 @@ func (p painter) Plot(c draw.Canvas, axes *plot.Plot) {
 			c.StrokeLines(draw.LineStyle{Color: p.colour(), Width: 0.7},
 				[]vg.Point{low, high}, []vg.Point{low.Sub(tip), low.Add(tip)}, []vg.Point{high.Sub(tip), high.Add(tip)})
 		}
-		p.mark(c, line[i])
+		p.marker(c, line[i])
 	}
 }
 
@@ -59,7 +58,7 @@ func (p painter) Thumbnail(c *draw.Canvas) {
 	middle := c.Center()
 	p.stroke(*c, []vg.Point{{X: c.Min.X, Y: middle.Y}, {X: c.Max.X, Y: middle.Y}})
 	if p.Style <= Dots {
-		p.mark(*c, middle)
+		p.marker(*c, middle)
 	}
 }
 
@@ -79,7 +78,7 @@ func (p painter) stroke(c draw.Canvas, line []vg.Point) {
 	c.StrokeLines(style, line)
 }
 
-func (p painter) mark(c draw.Canvas, at vg.Point) {
+func (p painter) marker(c draw.Canvas, at vg.Point) {
 	shape, radius, fill := markers[p.Colour%len(markers)], 2.0, color.Color(p.colour())
 	if p.Style == Dots {
 		radius = 1.1

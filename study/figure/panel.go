@@ -16,53 +16,61 @@ var (
 	smallFont = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 8}
 )
 
+// A mark is a point, with the ends of its error bar, in the coordinates of the axes.
+type mark struct{ x, y, low, high float64 }
+
+// marks takes the logarithms itself, because the library misjudges the room for a logarithmic axis.
+func (p Panel) marks(curve Curve) (marks []mark) {
+	for _, point := range curve.Points {
+		if !p.shows(point) {
+			continue
+		}
+		m := mark{point.X, point.Y, point.Y, point.Y}
+		if finite(point.Error) {
+			m.low, m.high = m.y-point.Error, m.y+point.Error
+		}
+		if p.LogX {
+			m.x = math.Log10(m.x)
+		}
+		if p.LogY {
+			// A bar that reaches zero is cut off a decade below its point.
+			m.y, m.low, m.high = math.Log10(m.y), math.Log10(max(m.low, m.y/10)), math.Log10(m.high)
+		}
+		marks = append(marks, m)
+	}
+	return marks
+}
+
 func (p Panel) plot() *plot.Plot {
 	axes := plot.New()
-	x, y := extent{math.Inf(1), math.Inf(-1)}, extent{math.Inf(1), math.Inf(-1)}
+	x, y := &axes.X, &axes.Y
 	for _, curve := range p.Curves {
-		curve.Points = slices.DeleteFunc(slices.Clone(curve.Points), func(point Point) bool { return !p.shows(point) })
-		for _, point := range curve.Points {
-			low, high := point.bar(p.LogY)
-			x, y = extent{min(x.low, point.X), max(x.high, point.X)}, extent{min(y.low, low), max(y.high, high)}
+		marks := p.marks(curve)
+		for _, m := range marks {
+			x.Min, x.Max, y.Min, y.Max = min(x.Min, m.x), max(x.Max, m.x), min(y.Min, m.low), max(y.Max, m.high)
 		}
-		axes.Add(painter{curve, p.LogY})
+		axes.Add(painter{curve, marks})
 	}
-	x.apply(&axes.X, p.X, p.LogX)
-	y.apply(&axes.Y, p.Y, p.LogY)
+	dress(x, p.X, p.LogX)
+	dress(y, p.Y, p.LogY)
 	return axes
 }
 
-// bar returns the ends of the error bar. A logarithmic axis shows it to a tenth of the value at most.
-func (p Point) bar(logarithmic bool) (low, high float64) {
-	switch {
-	case !finite(p.Error):
-		return p.Y, p.Y
-	case logarithmic:
-		return max(p.Y-p.Error, p.Y/10), p.Y + p.Error
-	}
-	return p.Y - p.Error, p.Y + p.Error
-}
-
-type extent struct{ low, high float64 }
-
-func (e extent) apply(axis *plot.Axis, label string, logarithmic bool) {
-	const margin = 0.04
+// dress labels an axis, and widens it so that no marker touches its ends.
+func dress(axis *plot.Axis, label string, logarithmic bool) {
 	axis.Label.Text, axis.Label.TextStyle.Font, axis.Tick.Label.Font = label, labelFont, smallFont
 	axis.Label.Padding, axis.Padding, axis.Tick.Length = 3, 0, 4
-	if logarithmic {
-		factor := math.Pow(e.high/e.low, margin)
-		if e.high < 3*e.low {
-			factor = 1.6
-		}
-		axis.Min, axis.Max = e.low/factor, e.high*factor
-		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
-		return
+	axis.Tick.Marker = plot.TickerFunc(linearTicks)
+	span := axis.Max - axis.Min
+	pad := 0.04 * span
+	switch {
+	case logarithmic:
+		// Three quarters of a decade hold at least two labels.
+		axis.Tick.Marker, pad = plot.TickerFunc(logTicks), max(pad, (0.75-span)/2)
+	case pad <= 1e-9*math.Abs(axis.Max):
+		pad = max(0.1*math.Abs(axis.Max), 1e-3)
 	}
-	pad := margin * (e.high - e.low)
-	if pad <= 1e-9*math.Abs(e.high) {
-		pad = max(0.1*math.Abs(e.high), 1e-3)
-	}
-	axis.Min, axis.Max, axis.Tick.Marker = e.low-pad, e.high+pad, plot.TickerFunc(linearTicks)
+	axis.Min, axis.Max = axis.Min-pad, axis.Max+pad
 }
 
 // linearTicks labels the multiples of a round step, where the library's often gives only two or three.
@@ -86,11 +94,11 @@ func linearTicks(low, high float64) []plot.Tick {
 // logTicks labels 2 and 5 times the powers of ten too, if there is room.
 func logTicks(low, high float64) []plot.Tick {
 	var ticks []plot.Tick
-	for exponent := math.Floor(math.Log10(low)); exponent <= math.Log10(high); exponent++ {
+	for exponent := math.Floor(low); exponent <= high; exponent++ {
 		for digit := 1.0; digit < 10; digit++ {
-			tick := plot.Tick{Value: digit * math.Pow(10, exponent)}
-			if digit == 1 || high < 500*low && (digit == 2 || digit == 5) {
-				tick.Label = strconv.FormatFloat(tick.Value, 'g', 6, 64)
+			tick := plot.Tick{Value: exponent + math.Log10(digit)}
+			if digit == 1 || high-low < 2.7 && (digit == 2 || digit == 5) {
+				tick.Label = strconv.FormatFloat(digit*math.Pow(10, exponent), 'g', 6, 64)
 			}
 			if tick.Value >= low && tick.Value <= high {
 				ticks = append(ticks, tick)

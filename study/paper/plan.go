@@ -25,17 +25,17 @@ type part struct {
 const walks = "swf,dwf,maxstability,walklearning"
 
 var parts = []part{
-	{2, "small", params{"strategy": walks, "n": "25,51,101"}, 10_000, 1_000_000},
-	{2, "medium", params{"strategy": walks, "n": "201,501"}, 1000, 100_000},
-	{2, "large", params{"strategy": walks, "n": "1001"}, 500, 100_000},
+	{2, "small", params{"strategy": walks, "n": "25,51,101"}, 40_000, 1_000_000},
+	{2, "medium", params{"strategy": walks, "n": "201,501"}, 10_000, 100_000},
+	{2, "large", params{"strategy": walks, "n": "1001"}, 5000, 100_000},
 	{2, "huge", params{"strategy": walks, "n": "2001,5001"}, 0, 10_000},
-	{3, "101", params{"n": "101", "alpha": "0.35"}, 30, 1000},
-	{3, "501", params{"n": "501", "alpha": "0.15"}, 10, 1000},
-	{3, "1001", params{"n": "1001", "alpha": "0.15,0.2"}, 10, 1000},
-	{4, "1001", params{"n": "1001"}, 200, 10_000},
-	{0, "pair-101", params{"strategy": "pair", "n": "101"}, 24, 10_000},
+	{3, "101", params{"n": "101", "alpha": "0.35"}, 200, 1000},
+	{3, "501", params{"n": "501", "alpha": "0.15"}, 50, 1000},
+	{3, "1001", params{"n": "1001", "alpha": "0.15,0.2"}, 50, 1000},
+	{4, "1001", params{"n": "1001"}, 5000, 100_000},
+	{0, "pair-101", params{"strategy": "pair", "n": "101"}, 1000, 10_000},
 	{0, "pair-1001", params{"strategy": "pair", "n": "1001", "t-max": "100"}, 0, 1000},
-	{0, "pair-relearning-101", params{"strategy": "pair-relearning", "n": "101", "t-max": "100"}, 8, 1000},
+	{0, "pair-relearning-101", params{"strategy": "pair-relearning", "n": "101", "t-max": "100"}, 200, 1000},
 	{0, "pair-relearning-1001", params{"strategy": "pair-relearning", "n": "1001", "t-max": "100"}, 0, 100},
 }
 

@@ -123,10 +123,10 @@ func capacityFigure(s *study.Summary) figure.Figure {
 	capacity := s.Panel("capacity α", "alpha_mean", "alpha_sem")
 	sameHeight := func(a, b figure.Point) bool { return a.Y == b.Y || math.IsNaN(a.Y) }
 	for _, curve := range s.Panel("", "reached_mean", "reached_sem").Curves {
-		// The second count differs only under relearning.
+		// The second count differs only under relearning, and is no capacity.
 		if !slices.EqualFunc(curve.Points, capacity.Curves[curve.Colour].Points, sameHeight) {
 			curve.Label, curve.Style = strings.TrimPrefix(curve.Label+", reached", ", "), figure.OpenMarkers
-			capacity.Curves = append(capacity.Curves, curve)
+			capacity.Y, capacity.Curves = "patterns per weight α", append(capacity.Curves, curve)
 		}
 	}
 	success := s.Panel("success rate", "success", "success_sem")

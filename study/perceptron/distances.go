@@ -152,22 +152,35 @@ func (t *distancesTally) Curve() (curve table.Table) {
 	return curve
 }
 
-func distancesFigure(s *study.Summary) figure.Figure {
-	distances := figure.Panel{X: "Hamming distance d = (1 − q)/2", Y: "probability density"}
-	overlaps := figure.Panel{X: "overlap q", Y: "probability density"}
-	for i, label := range s.Labels() {
-		curve := s.Results[i].Curve()
-		for _, c := range []figure.Curve{
-			{Label: label, Style: figure.Dots, Colour: i, Points: study.Points(curve, "distance", "density", "")},
-			{Label: "Gaussian fit", Style: figure.Dashed, Colour: i, Points: study.Points(curve, "distance", "gaussian", "")},
-		} {
-			distances.Curves = append(distances.Curves, c)
-			c.Points = slices.Clone(c.Points)
-			for k, p := range c.Points {
-				c.Points[k] = figure.Point{X: 1 - 2*p.X, Y: p.Y / 2}
-			}
-			overlaps.Curves = append(overlaps.Curves, c)
+// inTwos averages neighbouring bins. Even distances are the commoner ones: a walker that has to
+// walk for its last pattern stops at the same stability of that pattern as every other such walker.
+func inTwos(bins []figure.Point) (points []figure.Point) {
+	for two := range slices.Chunk(bins, 2) {
+		if len(two) == 2 {
+			two[0] = figure.Point{X: (two[0].X + two[1].X) / 2, Y: (two[0].Y + two[1].Y) / 2}
+		} else {
+			two[0].Y /= 2
 		}
+		points = append(points, two[0])
+	}
+	return points
+}
+
+func distancesFigure(s *study.Summary) figure.Figure {
+	var measured, fits []figure.Curve
+	for i, label := range s.Labels() {
+		bins := s.Results[i].Curve()
+		measured = append(measured, figure.Curve{Label: label, Style: figure.Dots, Colour: i, Points: inTwos(study.Points(bins, "distance", "density", ""))})
+		fits = append(fits, figure.Curve{Label: "Gaussian fit", Style: figure.Thin, Colour: i, Points: study.Points(bins, "distance", "gaussian", "")})
+	}
+	distances := figure.Panel{X: "Hamming distance d = (1 − q)/2", Y: "probability density", Curves: append(measured, fits...)}
+	overlaps := figure.Panel{X: "overlap q", Y: "probability density"}
+	for _, curve := range distances.Curves {
+		curve.Points = slices.Clone(curve.Points)
+		for k, p := range curve.Points {
+			curve.Points[k] = figure.Point{X: 1 - 2*p.X, Y: p.Y / 2}
+		}
+		overlaps.Curves = append(overlaps.Curves, curve)
 	}
 	return figure.Figure{distances, overlaps}
 }

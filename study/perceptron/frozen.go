@@ -71,8 +71,8 @@ type frozenTally struct {
 type frozenStep struct{ learned, maximised, moves stats.Moments }
 
 type trajectory struct {
-	seed         uint64
-	frozen, time []figure.Point
+	seed                     uint64
+	learned, maximised, time []figure.Point
 }
 
 func (t *frozenTally) Add(row *folder.Row) error {
@@ -97,11 +97,12 @@ func (t *frozenTally) Add(row *folder.Row) error {
 	w := trajectory{seed: row.Seed}
 	for k := range moves {
 		alpha := float64(k+1) / t.n
-		w.frozen = append(w.frozen, figure.Point{X: alpha, Y: learned[k] / t.n}, figure.Point{X: alpha, Y: maximised[k] / t.n})
+		w.learned = append(w.learned, figure.Point{X: alpha, Y: learned[k] / t.n})
+		w.maximised = append(w.maximised, figure.Point{X: alpha, Y: maximised[k] / t.n})
 		w.time = append(w.time, figure.Point{X: alpha, Y: moves[k] / t.n})
 	}
 	if endsFrozen {
-		w.frozen = append(w.frozen, figure.Point{X: row.Values[0] / t.n, Y: 1})
+		w.maximised = append(w.maximised, figure.Point{X: row.Values[0] / t.n, Y: 1})
 	}
 	t.first = slices.Insert(t.first, place, w)[:min(len(t.first)+1, shownWalkers)]
 	return nil
@@ -138,7 +139,7 @@ func frozenFigure(s *study.Summary) figure.Figure {
 	const load = "load α"
 	panels := figure.Figure{
 		{X: load, Y: "frozen fraction"}, {X: load, Y: "learning time (N moves)", LogY: true},
-		{X: load, Y: "mean frozen fraction"}, {X: load, Y: "mean learning time (N moves)", LogY: true},
+		{X: load, Y: "mean frozen fraction"}, {X: load, Y: "mean learning time (N moves)"},
 	}
 	add := func(panel int, label string, style figure.Style, colour int, points []figure.Point) {
 		panels[panel].Curves = append(panels[panel].Curves, figure.Curve{Label: label, Style: style, Colour: colour, Points: points})
@@ -146,17 +147,18 @@ func frozenFigure(s *study.Summary) figure.Figure {
 	for i, label := range s.Labels() {
 		result := s.Results[i]
 		for k, w := range result.Tally.(*frozenTally).first {
-			name, colour := "", i
+			name, colour := label+", single walkers", i
 			if len(s.Results) == 1 {
 				name, colour = fmt.Sprint("seed ", w.seed), k+1
 			}
-			add(0, name, figure.Thin, colour, w.frozen)
+			add(0, name+", after learning", figure.Dots, colour, w.learned)
+			add(0, name+", after maximising", figure.Thin, colour, w.maximised)
 			add(1, "", figure.Dots, colour, w.time)
 		}
 		// A mean over the last few survivors is mostly noise.
 		means := slices.DeleteFunc(result.Curve(), func(r table.Record) bool { return 10*r.Float("walkers") < float64(result.Seeds) })
-		add(2, label+", after learning", figure.Line, i, study.Points(means, "alpha", "frozen_learned_mean", "frozen_learned_sem"))
-		add(2, label+", after maximising", figure.Dashed, i, study.Points(means, "alpha", "frozen_maximised_mean", ""))
+		add(2, label+", mean after learning", figure.Line, i, study.Points(means, "alpha", "frozen_learned_mean", "frozen_learned_sem"))
+		add(2, label+", mean after maximising", figure.Dashed, i, study.Points(means, "alpha", "frozen_maximised_mean", ""))
 		add(3, "", figure.Line, i, study.Points(means, "alpha", "time_mean", "time_sem"))
 	}
 	return panels

@@ -29,15 +29,18 @@ type Submission struct {
 	Summary string
 }
 
-var reserved = regexp.MustCompile(`^(-a|-D|--(array|wrap|chdir|test-only|wait)(=|$)|-W$)`)
+var reserved = regexp.MustCompile(`^(-a|--(array|wrap|test-only)(=|$))`)
 
-// Validate returns a [model.InputError] if the options would undo what the jobs rely on.
+// Validate returns a [model.InputError] if an option or the folder would break the jobs.
 func (s Submission) Validate() error {
 	if i := slices.IndexFunc(s.Options, reserved.MatchString); i >= 0 {
 		return model.Invalid("the Slurm option %s cannot be used with submit", s.Options[i])
 	}
 	if len(s.Options) > 0 && !strings.HasPrefix(s.Options[0], "-") {
 		return model.Invalid("%q is not a Slurm option: the experiment goes after --", s.Options[0])
+	}
+	if strings.Contains(filepath.ToSlash(s.Dir), `\`) {
+		return model.Invalid("Slurm cannot write a log for each shard in %q, which has a backslash", s.Dir)
 	}
 	return nil
 }
@@ -67,18 +70,19 @@ exec %s --shard="$SLURM_ARRAY_TASK_ID/%d"
 		shellescape.QuoteCommand(s.Run), s.Shards)
 }
 
-func (s Submission) args(log string, last ...string) []string {
-	first := []string{"--parsable", "--chdir=" + s.Dir, "--output=logs/" + log + ".log"}
-	return slices.Concat(first, s.Options, last)
+// args doubles the folder's percent signs, which Slurm would take for patterns like that in log.
+func (s Submission) args(log string) []string {
+	return []string{"--parsable", "--output=" + filepath.Join(strings.ReplaceAll(s.Dir, "%", "%%"), "logs", log+".log")}
 }
 
 func (s Submission) arrayArgs() []string {
-	return s.args("shard-%a", fmt.Sprintf("--array=1-%d", s.Shards))
+	return slices.Concat(s.args("shard-%a"), []string{fmt.Sprintf("--array=1-%d", s.Shards)}, s.Options)
 }
 
-// reportArgs waits with afterany, because after a failed task afterok would wait for ever.
+// reportArgs waits with afterany, because after a failed task afterok would wait for ever. Coming
+// last, it replaces a dependency of the user's, which the array has already waited for.
 func (s Submission) reportArgs(array string) []string {
-	return s.args("report", "--dependency=afterany:"+array)
+	return slices.Concat(s.args("report"), s.Options, []string{"--dependency=afterany:" + array})
 }
 
 // Submit submits both jobs and returns their IDs.
