@@ -1,0 +1,33 @@
+package e2e
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/spinwalk/spinwalk/cli"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"spinwalk": func() { os.Exit(cli.Run(os.Args, os.Stdout, os.Stderr)) },
+	})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){"refuse": refuse}})
+}
+
+// refuse CAUSE ARG... wants spinwalk to exit with status 2 and one line that names the cause.
+func refuse(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec("spinwalk", args[1:]...)
+	exit, failed := errors.AsType[*exec.ExitError](err)
+	stderr := ts.ReadFile("stderr")
+	if !failed || exit.ExitCode() != 2 || ts.ReadFile("stdout") != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, args[0]) {
+		ts.Fatalf("got %v, want status 2 and one line with %q", err, args[0])
+	}
+}

@@ -1,0 +1,66 @@
+package folder
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/spinwalk/spinwalk/study/sweep"
+)
+
+func newTestWriter(t testing.TB, columns int) (w *Writer, path string) {
+	layout := Layout{Params: []sweep.Param{{Name: "n"}}}
+	for i := range columns {
+		layout.Columns = append(layout.Columns, Column{Name: "x" + strconv.Itoa(i)})
+	}
+	dir := t.TempDir()
+	w, err := NewWriter(dir, Shard{}, layout, []sweep.Point{{Values: []any{101}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := w.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return w, filepath.Join(dir, "rows.csv")
+}
+
+func TestALoneRowIsSavedWithoutWaitingForOthers(t *testing.T) {
+	w, path := newTestWriter(t, 4)
+	if err := w.Write(0, &Row{Seed: 7, Values: []float64{0.1, -3, math.NaN(), 1e300}}); err != nil {
+		t.Fatal(err)
+	}
+	const want = "n,seed,x0,x1,x2,x3\n101,7,0.1,-3,,1e+300\n"
+	var got []byte
+	for deadline := time.Now().Add(10 * time.Second); string(got) != want; time.Sleep(20 * time.Millisecond) {
+		if got, _ = os.ReadFile(path); time.Now().After(deadline) {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestTheMemoNeverChangesANumber(t *testing.T) {
+	var e encoder
+	for i := range 6 << memoBits {
+		x := float64(i%(3<<memoBits)) / 101
+		if got, want := string(e.appendNumber(nil, x)), strconv.FormatFloat(x, 'f', -1, 64); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func BenchmarkWriteRow(b *testing.B) {
+	w, _ := newTestWriter(b, 9)
+	row := Row{}
+	for b.Loop() {
+		learned := float64(20 + row.Seed%40)
+		row.Seed, row.Values = row.Seed+1, append(row.Values[:0], learned, learned/101, learned/101, 9876, 9876, 1, 0, 0, math.NaN())
+		if err := w.Write(0, &row); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

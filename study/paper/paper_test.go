@@ -1,0 +1,66 @@
+package paper
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/spinwalk/spinwalk/cpu"
+	"github.com/spinwalk/spinwalk/study"
+	"github.com/spinwalk/spinwalk/study/sweep"
+)
+
+func TestReproduce(t *testing.T) {
+	backend, err := cpu.New(cpu.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	comparison, err := newPlan(dir, []part{
+		{2, "a", params{"strategy": "walklearning", "n": "25"}, 10, 0},
+		{2, "b", params{"strategy": "walklearning", "n": "101"}, 1500, 0},
+		{3, "c", params{"n": "101", "alpha": "0.35"}, 10, 0},
+		{4, "d", params{"n": "101"}, 10, 0},
+		{0, "e", params{"strategy": "pair", "n": "101", "t-max": "1"}, 2, 0},
+	}, false).Reproduce(func(s study.Study) (*study.Summary, error) {
+		return s.Run(t.Context(), study.Machine{Backend: backend})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var verdicts []any
+	for _, r := range comparison {
+		if r.Value("n") == 101 {
+			verdicts = append(verdicts, r.Value("agrees"))
+		}
+	}
+	// The paper's capacity matches the count "reached", and not the patterns that are really held.
+	if want := []any{"yes", "no", "yes", "guide only", "needs --full"}; !slices.Equal(verdicts, want) {
+		t.Errorf("got %v, want %v", verdicts, want)
+	}
+	for _, name := range []string{"figure2.png", "figure3.pdf", "figure4.png"} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestTheFullPlanMeasuresEveryPublishedNumber(t *testing.T) {
+	plan := NewPlan(t.TempDir(), true)
+	if err := plan.Validate(); err != nil {
+		t.Fatal(err)
+	}
+	var points []sweep.Point
+	for _, s := range plan.studies {
+		grid, _ := sweep.NewGrid(s.Experiment.Params, s.Params)
+		points = append(points, grid.Points()...)
+	}
+	for _, want := range numbers {
+		if !slices.ContainsFunc(points, func(p sweep.Point) bool {
+			return p.Value("strategy") == want.strategy && p.Value("n") == want.n && p.Value("alpha") == want.load
+		}) {
+			t.Errorf("no study measures %v", want)
+		}
+	}
+}

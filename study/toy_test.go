@@ -1,0 +1,118 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study/folder"
+	"github.com/spinwalk/spinwalk/study/stats"
+	"github.com/spinwalk/spinwalk/study/sweep"
+	"github.com/spinwalk/spinwalk/study/table"
+)
+
+var errFault = errors.New("the device fell off the bus")
+
+// A toy is an experiment with floats and traces, whose seeds finish in a shuffled order.
+type toy struct {
+	shuffle uint64
+	// failAfter, if not 0, is the number of seeds that finish before a fault.
+	failAfter int
+	// slow seeds never finish.
+	slow            func(seed uint64) bool
+	calls, computed int
+}
+
+func toyRow(p sweep.Point, seed uint64) *folder.Row {
+	random := rand.New(rand.NewPCG(seed, 1))
+	x := sweep.Get[float64](p, "scale") * random.NormFloat64() * math.Exp(20*random.Float64())
+	row := &folder.Row{Seed: seed, Values: []float64{x, float64(seed % 2)}, Series: make([][]float64, 1)}
+	for range seed % 3 {
+		row.Series[0] = append(row.Series[0], random.Float64())
+	}
+	return row
+}
+
+func (y *toy) compute(_ context.Context, _ Machine, tasks []Task, emit Emit) (err error) {
+	y.calls++
+	var work []model.Delivery[uint64]
+	for i, task := range tasks {
+		for seed := task.Seeds.First; seed < end(task.Seeds); seed++ {
+			work = append(work, model.Delivery[uint64]{Task: i, Result: seed})
+		}
+	}
+	for _, k := range rand.New(rand.NewPCG(y.shuffle, 2)).Perm(len(work)) {
+		task, seed := work[k].Task, work[k].Result
+		if y.failAfter > 0 && y.computed == y.failAfter || y.slow != nil && y.slow(seed) {
+			err = errFault
+			continue
+		}
+		y.computed++
+		if err := emit(task, toyRow(tasks[task].Point, seed)); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+type toyTally struct{ x, trace stats.Moments }
+
+func (t *toyTally) Add(row *folder.Row) error {
+	t.x.Add(row.Values[0])
+	for _, x := range row.Series[0] {
+		t.trace.Add(x)
+	}
+	return nil
+}
+
+func (t *toyTally) Fields() table.Record {
+	return table.Record{{Name: "x", Value: t.x.Mean()}, {Name: "x_sem", Value: t.x.SEM()}, {Name: "trace", Value: t.trace.Sum()}}
+}
+
+func (y *toy) experiment() *Experiment {
+	return &Experiment{
+		Name:     "toy model",
+		Params:   []sweep.Param{{Name: "scale", Kind: sweep.Float}, {Name: "word", Kind: sweep.Word, Default: `a"b`}},
+		Columns:  []folder.Column{{Name: "x"}, {Name: "parity", Words: []string{"even", "odd"}}},
+		Series:   []string{"trace"},
+		Check:    func(sweep.Point) error { return nil },
+		Compute:  y.compute,
+		NewTally: func(sweep.Point) Tally { return new(toyTally) },
+	}
+}
+
+func (y *toy) study(dir, scales string, seeds uint64) Study {
+	return Study{Experiment: y.experiment(), Params: map[string]string{"scale": scales}, Seeds: model.Seeds{Count: seeds}, Dir: dir}
+}
+
+type fataler interface {
+	Helper()
+	Fatal(...any)
+}
+
+func must(t fataler, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func asCSV(t fataler, s *Summary) string {
+	var text strings.Builder
+	must(t, s.Table().Write(&text, table.CSV))
+	return text.String()
+}
+
+func runToy(t fataler, s Study) string {
+	t.Helper()
+	summary, err := s.Run(context.Background(), Machine{})
+	must(t, err)
+	return asCSV(t, summary)
+}
+
+func reportToy(dirs ...string) (*Summary, []Gap, error) {
+	return Report(context.Background(), []*Experiment{new(toy).experiment()}, dirs...)
+}
