@@ -37,5 +37,8 @@ func report(c *cli.Context) error {
 	if len(gaps) > most {
 		note(c.App.ErrWriter, "unfinished: %d more points", len(gaps)-most)
 	}
+	if len(gaps) > 0 {
+		note(c.App.ErrWriter, "a last row without a line end counts as missing; the run's own command computes what is missing")
+	}
 	return writeOutputs(c, summary)
 }

@@ -60,9 +60,9 @@ func TestSlurmResumesCancelledAndRequeuedTasks(t *testing.T) {
 		options := []string{"submit", "--shards", "3", "--time", "10", "--"}
 		return strings.Fields(output(t, "spinwalk", append(options, capacity(seeds, "--n=1001", "--threads=1", "--out", dir)...)...))[1]
 	}
-	queued := func(options ...string) string {
+	queueIsEmpty := func() bool {
 		time.Sleep(100 * time.Millisecond)
-		return output(t, "squeue", append(options, "--noheader")...)
+		return output(t, "squeue", "--noheader") == ""
 	}
 
 	array := submit()
@@ -70,20 +70,20 @@ func TestSlurmResumesCancelledAndRequeuedTasks(t *testing.T) {
 	output(t, "scancel", array+"_1")
 	awaitMoreRows(t, rows(2), 0)
 	output(t, "scontrol", "requeue", array+"_2")
-	await(t, "the requeued task", func() bool { return queued("--states=PENDING", "--jobs="+array+"_2") != "" })
-	// Slurm would hold the task back for a while.
-	output(t, "scontrol", "update", "JobId="+array+"_2", "StartTime=now")
-	await(t, "the first report", func() bool { return queued() == "" })
+	await(t, "the first report", queueIsEmpty)
 	kept := countRows(rows(1))
-	if kept == seeds/3 || !strings.Contains(log("shard-1"), "interrupted") || !strings.Contains(log("report"), "unfinished") {
-		t.Errorf("the cancelled task kept %d rows; its log and the report's are\n%s\n%s", kept, log("shard-1"), log("report"))
+	if kept == seeds/3 || !strings.Contains(log("shard-1"), "interrupted") {
+		t.Errorf("the cancelled task kept %d rows, and has the log\n%s", kept, log("shard-1"))
+	}
+	if want := fmt.Sprintf("; %d are missing", seeds/3-kept); !strings.Contains(log("report"), want) {
+		t.Errorf("the report should miss only the cancelled task's seeds:\n%s", log("report"))
 	}
 	if text := log("shard-2"); !strings.Contains(text, "interrupted") || !strings.Contains(text, "computed") || countRows(rows(2)) != seeds/3 {
 		t.Errorf("the requeued task has %d rows of %d, and the log\n%s", countRows(rows(2)), seeds/3, text)
 	}
 
 	submit()
-	await(t, "the second report", func() bool { return queued() == "" })
+	await(t, "the second report", queueIsEmpty)
 	wantFile(t, filepath.Join(dir, "summary.csv"), want)
 	if !strings.Contains(log("shard-1"), fmt.Sprintf("computed %d seeds", seeds/3-kept)) {
 		t.Errorf("the cancelled task did not resume from %d rows:\n%s", kept, log("shard-1"))
