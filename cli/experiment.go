@@ -14,18 +14,22 @@ import (
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study"
 	"github.com/spinwalk/spinwalk/study/folder"
+	"github.com/spinwalk/spinwalk/study/hopfield"
 	"github.com/spinwalk/spinwalk/study/perceptron"
+	"github.com/spinwalk/spinwalk/study/spiking"
 	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
 // experiments lists all experiments. Each becomes a command, and is known to report and submit.
 func experiments() []*study.Experiment {
-	return []*study.Experiment{perceptron.Capacity(), perceptron.Distances(), perceptron.Frozen()}
+	return slices.Concat(perceptron.Experiments(), hopfield.Experiments(), spiking.Experiments())
 }
 
 // families describes the first word of the experiments' names.
 var families = map[string]string{
 	"perceptron": "learn by random walks in the Ising perceptron",
+	"hopfield":   "store and recall patterns in Hopfield and rate networks",
+	"spiking":    "simulate spiking neurons, populations and networks",
 }
 
 // experimentCommands returns commands that check their options and pass the study to act.

@@ -8,8 +8,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/spinwalk/spinwalk/cpu/internal/isa"
 	"github.com/spinwalk/spinwalk/model"
 )
+
+// A Tier is a set of inner loops for one instruction set: "portable", "avx2" or "avx512".
+type Tier = isa.Tier
+
+// Tiers lists the tiers that this processor can run, from slowest to fastest.
+func Tiers() []Tier { return isa.Tiers() }
 
 // MaxThreads is the most threads that a backend accepts.
 const MaxThreads = 4096
@@ -55,19 +62,18 @@ func (b *Backend) Name() string {
 	return fmt.Sprintf("cpu (%s, %d threads)", b.tier, b.threads)
 }
 
-// Walk implements [model.Backend].
-func (b *Backend) Walk(ctx context.Context, tasks []model.Task[model.Walk], deliver func(int, model.WalkResult) error) error {
+// spread runs work on as many threads as the queue can keep busy, and returns the first error.
+func spread[J model.Job, R any](ctx context.Context, b *Backend, tasks []model.Task[J], deliver func(int, R) error,
+	work func(ctx context.Context, queue *model.Queue[J, R], tier Tier, threads int) error,
+) error {
 	queue, err := model.NewQueue(tasks, deliver)
 	if err != nil {
 		return err
 	}
-	threads := min(uint64(b.threads), queue.Left())
+	threads := int(min(uint64(b.threads), queue.Left()))
 	group, ctx := errgroup.WithContext(ctx)
 	for range threads {
-		group.Go(func() error {
-			c := crew{ctx: ctx, queue: queue, tier: b.tier, rivals: threads - 1}
-			return c.work()
-		})
+		group.Go(func() error { return work(ctx, queue, b.tier, threads) })
 	}
 	return group.Wait()
 }

@@ -1,9 +1,5 @@
 // Package cpu is the bit-packed backend.
 //
-// Each thread runs a crew of several walkers in lock step, so that one walker's waits for memory
-// and arithmetic overlap with the work of the others. A walker follows its strategy as a coroutine,
-// and yields whenever it needs moves; a kernel then moves the whole crew until one member needs
-// attention. Every [Tier] of kernels works on the same state and gives the same bits.
-//
-// The strategies are in sequential.go, maxstability.go and relearning.go.
+// Its inner loops come in tiers, one for each instruction set, which work on the same state and
+// give the same bits. Each family of jobs has its own package under internal.
 package cpu

@@ -1,12 +1,10 @@
 package model
 
 import (
-	"context"
 	"math"
-	"sort"
 )
 
-// A Backend runs jobs. It has one method for each family of jobs.
+// A Backend runs jobs. It has one method for each kind of job.
 //
 // Each method calls deliver once for every seed of every task, with the task's index. The calls
 // come one at a time, as seeds finish and so in no fixed order; counting them gives the progress.
@@ -15,8 +13,10 @@ import (
 type Backend interface {
 	// Name describes the hardware in use, for people.
 	Name() string
-	// Walk runs random-walk learning in the Ising perceptron.
-	Walk(ctx context.Context, tasks []Task[Walk], deliver func(task int, result WalkResult) error) error
+	Walker
+	Solver
+	Recaller
+	Spiker
 }
 
 // A Job holds the parameters of one computation.
@@ -46,19 +46,4 @@ func (s Seeds) Validate() error {
 		return Invalid("%d seeds from %d go past the largest seed, %d", s.Count, s.First, uint64(MaxSeed))
 	}
 	return nil
-}
-
-// CollectWalks runs one job and returns all its results, in the order of their seeds. To run many
-// seeds in constant memory, call the backend itself.
-func CollectWalks(ctx context.Context, backend Backend, job Walk, seeds Seeds) ([]WalkResult, error) {
-	var results []WalkResult
-	err := backend.Walk(ctx, []Task[Walk]{{job, seeds}}, func(_ int, r WalkResult) error {
-		results = append(results, r)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	sort.Slice(results, func(i, j int) bool { return results[i].Seed < results[j].Seed })
-	return results, nil
 }

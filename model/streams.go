@@ -6,6 +6,8 @@ const StreamVersion = 1
 
 type purpose uint32
 
+// Each family of jobs has its own range of purposes: walks from 0, solvers from 16, Hopfield
+// networks from 32 and spiking networks from 64.
 const (
 	forPatterns purpose = iota
 	forStart

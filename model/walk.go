@@ -95,18 +95,17 @@ func (w Walk) Patterns(seed uint64, count int) (*tensor.Dense, error) {
 	if count < 1 || count > MaxGoal {
 		return nil, Invalid("%d patterns were asked for, but the number must be from 1 to %d", count, MaxGoal)
 	}
-	streams, pattern := w.Streams(seed), NewBits(w.N)
+	streams, patterns := w.Streams(seed), Patterns{N: w.N, Rows: make([]Bits, count)}
 	var teacher Bits
 	if w.Teacher {
 		teacher = NewBits(w.N)
 		streams.Teacher(teacher)
 	}
-	signs := make([]int8, 0, count*w.N)
-	for mu := range count {
-		streams.Pattern(pattern, mu, teacher)
-		signs = append(signs, pattern.Signs(w.N)...)
+	for mu := range patterns.Rows {
+		patterns.Rows[mu] = NewBits(w.N)
+		streams.Pattern(patterns.Rows[mu], mu, teacher)
 	}
-	return dense(signs, count, w.N), nil
+	return patterns.Dense(), nil
 }
 
 // MoveLimit returns the number of moves allowed for one pattern: TMax·N, rounded, and at least 1.

@@ -3,13 +3,13 @@ package walktest
 import (
 	"context"
 	"errors"
-	"flag"
 	"reflect"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/spinwalk/spinwalk/internal/proptest"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -70,12 +70,7 @@ func Satisfies(t T, job model.Walk, result model.WalkResult) {
 }
 
 func randomJobs(t *testing.T, backend model.Backend) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "120", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		job := model.NewWalk(rapid.IntRange(3, 70).Draw(t, "n"))
 		job.Strategy = rapid.SampledFrom(model.Strategies()).Draw(t, "strategy")
 		job.TMax = rapid.SampledFrom([]float64{0.01, 1, 4, 30}).Draw(t, "t-max")

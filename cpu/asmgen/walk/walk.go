@@ -6,6 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
 )
 
 // A walkShape is a row length with its tuning. A mispredicted branch costs more than a few needless
@@ -59,26 +61,26 @@ func (k walkKernel) emit() {
 	asm.Function(k.name())
 	asm.Attributes(attr.NOSPLIT)
 	asm.SignatureExpr("func(first *byte, limit, flipsPerMove int64) (moves int64, halted *byte)")
-	k.w, k.halt = asm.GP64(), newLabel("halt")
-	moves := zero()
+	k.w, k.halt = asm.GP64(), emit.NewLabel("halt")
+	moves := emit.Zero()
 
-	round := here("round")
+	round := emit.Here("round")
 	k.phase("List the tight patterns, unless the walker has arrived.", k.listTight)
 	k.phase("Mark and count the flippable weights.", k.findFlippable)
 	k.phase("Draw a weight and flip it.", func() { k.flipWeight(k.drawRank()) })
 	k.phase("Count the slacks up or down.", k.countSlacks)
-	moved := newLabel("moved")
-	asm.CMPQ(param("flipsPerMove"), imm(1))
+	moved := emit.NewLabel("moved")
+	asm.CMPQ(emit.Param("flipsPerMove"), emit.Imm(1))
 	asm.JEQ(moved)
 	k.phase("Flip the second weight of a double flip.", func() { k.flipWeight(k.otherRank()) })
 	k.phase("Count the slacks up or down.", k.countSlacks)
-	place(moved)
+	emit.Place(moved)
 	asm.INCQ(moves)
-	asm.CMPQ(moves, param("limit"))
+	asm.CMPQ(moves, emit.Param("limit"))
 	asm.JLT(round)
 
 	asm.Comment("Here the walker is the nil that ends the list.")
-	place(k.halt)
+	emit.Place(k.halt)
 	asm.Store(moves, asm.Return("moves"))
 	asm.Store(k.w, asm.Return("halted"))
 	asm.VZEROUPPER()
@@ -89,17 +91,9 @@ func (k walkKernel) emit() {
 func (k walkKernel) phase(purpose string, body func()) {
 	asm.Comment(purpose)
 	asm.Load(asm.Param("first"), k.w)
-	next := here("walker")
+	next := emit.Here("walker")
 	body()
 	asm.MOVQ(k.field("next"), k.w)
 	asm.TESTQ(k.w, k.w)
 	asm.JNZ(next)
-}
-
-func param(name string) operand.Mem {
-	basic, err := asm.Param(name).Resolve()
-	if err != nil {
-		panic(err)
-	}
-	return basic.Addr
 }

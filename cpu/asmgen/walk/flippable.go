@@ -5,6 +5,8 @@ import (
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
 )
 
 // vectorBytes returns the size of the vectors that a row is read in.
@@ -38,46 +40,46 @@ func (k walkKernel) moveVector(from, to operand.Op) {
 
 // findFlippable fills in flippable, before and choices, and halts if there are too few choices.
 func (k walkKernel) findFlippable() {
-	rows, inside, flippable := load(k.field("rows")), load(k.field("inside")), load(k.field("flippable"))
-	before, total := load(k.field("before")), zero()
+	rows, inside, flippable := emit.Load(k.field("rows")), emit.Load(k.field("inside")), emit.Load(k.field("flippable"))
+	before, total := emit.Load(k.field("before")), emit.Zero()
 	var wordsLeft reg.Register
 	var pass operand.LabelRef
 	if k.wide {
-		wordsLeft = load(k.field("rowWords"))
-		pass = here("pass")
+		wordsLeft = emit.Load(k.field("rowWords"))
+		pass = emit.Here("pass")
 	}
 
 	free := k.forbid(rows)
 	for v, forbidden := range free {
 		offset := v * k.vectorBytes()
 		if k.avx512 {
-			asm.VPANDNQ(at(inside, offset), forbidden, forbidden)
+			asm.VPANDNQ(emit.At(inside, offset), forbidden, forbidden)
 		} else {
-			asm.VPANDN(at(inside, offset), forbidden, forbidden)
+			asm.VPANDN(emit.At(inside, offset), forbidden, forbidden)
 		}
-		k.moveVector(forbidden, at(flippable, offset))
+		k.moveVector(forbidden, emit.At(flippable, offset))
 	}
 	if k.countsByVector() {
 		k.countVectors(free, before, total)
 	} else {
 		for word := range k.words {
 			count := asm.GP64()
-			asm.POPCNTQ(at(flippable, 8*word), count)
+			asm.POPCNTQ(emit.At(flippable, 8*word), count)
 			asm.ADDL(count.As32(), total.As32())
-			asm.MOVL(total.As32(), at(before, 4*word+4))
+			asm.MOVL(total.As32(), emit.At(before, 4*word+4))
 		}
 	}
 
 	if k.wide {
 		for _, pointer := range []reg.Register{rows, inside, flippable} {
-			asm.ADDQ(imm(8*k.words), pointer)
+			asm.ADDQ(emit.Imm(8*k.words), pointer)
 		}
-		asm.ADDQ(imm(4*k.words), before)
-		asm.SUBQ(imm(k.words), wordsLeft)
+		asm.ADDQ(emit.Imm(4*k.words), before)
+		asm.SUBQ(emit.Imm(k.words), wordsLeft)
 		asm.JNZ(pass)
 	}
 	asm.MOVQ(total, k.field("choices"))
-	asm.CMPQ(total, param("flipsPerMove"))
+	asm.CMPQ(total, emit.Param("flipsPerMove"))
 	asm.JLT(k.halt)
 }
 
@@ -87,11 +89,11 @@ func (k walkKernel) forbid(rows reg.Register) []reg.VecVirtual {
 	weights, forbidden := make([]reg.VecVirtual, count), make([]reg.VecVirtual, count)
 	for v := range count {
 		weights[v], forbidden[v] = k.vector(), k.vector()
-		k.moveVector(at(rows, v*k.vectorBytes()), weights[v])
+		k.moveVector(emit.At(rows, v*k.vectorBytes()), weights[v])
 	}
-	list, left := load(k.field("tightRows")), load(k.field("tightCount"))
+	list, left := emit.Load(k.field("tightRows")), emit.Load(k.field("tightCount"))
 	add := func(entry int, isFirst bool) {
-		row := k.rowAt(rows, at(list, 4*entry))
+		row := k.rowAt(rows, emit.At(list, 4*entry))
 		for v := range count {
 			part := row.Offset(v * k.vectorBytes())
 			switch {
@@ -100,7 +102,7 @@ func (k walkKernel) forbid(rows reg.Register) []reg.VecVirtual {
 			case isFirst:
 				asm.VPXOR(part, weights[v], forbidden[v])
 			case k.avx512:
-				asm.VPTERNLOGQ(operand.U8(output|(first^second)), part, weights[v], forbidden[v])
+				asm.VPTERNLOGQ(operand.U8(emit.Output|(emit.First^emit.Second)), part, weights[v], forbidden[v])
 			default:
 				differ := k.vector()
 				asm.VPXOR(part, weights[v], differ)
@@ -112,17 +114,17 @@ func (k walkKernel) forbid(rows reg.Register) []reg.VecVirtual {
 	for entry := range k.rowsAhead {
 		add(entry, entry == 0)
 	}
-	done := newLabel("forbidden")
-	asm.SUBQ(imm(k.rowsAhead), left)
+	done := emit.NewLabel("forbidden")
+	asm.SUBQ(emit.Imm(k.rowsAhead), left)
 	asm.JLE(done)
-	more := here("rows")
+	more := emit.Here("rows")
 	for entry := range k.rowsPerLoop {
 		add(k.rowsAhead+entry, false)
 	}
-	asm.ADDQ(imm(4*k.rowsPerLoop), list)
-	asm.SUBQ(imm(k.rowsPerLoop), left)
+	asm.ADDQ(emit.Imm(4*k.rowsPerLoop), list)
+	asm.SUBQ(emit.Imm(k.rowsPerLoop), left)
 	asm.JGT(more)
-	place(done)
+	emit.Place(done)
 	return forbidden
 }
 
@@ -136,9 +138,9 @@ func (k walkKernel) rowAt(rows reg.Register, number operand.Mem) operand.Mem {
 	case bits.OnesCount(uint(k.words)) == 1:
 		asm.SHLL(operand.U8(bits.TrailingZeros(uint(k.words))), offset.As32())
 	default:
-		asm.IMUL3L(imm(k.words), offset.As32(), offset.As32())
+		asm.IMUL3L(emit.Imm(k.words), offset.As32(), offset.As32())
 	}
-	return indexed(rows, offset, 8, 0)
+	return emit.Indexed(rows, offset, 8, 0)
 }
 
 // countVectors adds up the set bits of the 512-bit vectors word by word, starting from total.
@@ -165,10 +167,10 @@ func (k walkKernel) countVectors(vectors []reg.VecVirtual, before reg.Register, 
 			asm.VPADDD(other, sums, sums)
 		}
 		if len(both) == 2 {
-			asm.VMOVDQU32(sums, at(before, 32*v+4))
+			asm.VMOVDQU32(sums, emit.At(before, 32*v+4))
 		} else {
-			asm.VMOVDQU32(sums.AsY(), at(before, 32*v+4))
+			asm.VMOVDQU32(sums.AsY(), emit.At(before, 32*v+4))
 		}
-		asm.MOVL(at(before, 32*v+4*words), total.As32())
+		asm.MOVL(emit.At(before, 32*v+4*words), total.As32())
 	}
 }

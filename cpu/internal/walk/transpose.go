@@ -1,4 +1,4 @@
-package cpu
+package walk
 
 // transpose mirrors a 64×64 bit matrix, by swapping the off-diagonal quarters of ever smaller squares.
 func transpose(tile *[64]uint64) {

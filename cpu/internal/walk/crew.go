@@ -1,10 +1,11 @@
-package cpu
+package walk
 
 import (
 	"context"
 	"iter"
 	"slices"
 
+	"github.com/spinwalk/spinwalk/cpu/internal/isa"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -15,7 +16,7 @@ const batchSize = 64
 type crew struct {
 	ctx    context.Context
 	queue  *model.Queue[model.Walk, model.WalkResult]
-	tier   Tier
+	tier   isa.Tier
 	rivals uint64 // the other threads on the queue
 
 	shape  shape
@@ -44,8 +45,10 @@ type member struct {
 	stop   func()
 }
 
-// work runs seeds until the queue is empty or the run is called off.
-func (c *crew) work() error {
+// Work runs seeds on the calling thread, one of the given number, until the queue is empty or the
+// run is called off.
+func Work(ctx context.Context, queue *model.Queue[model.Walk, model.WalkResult], tier isa.Tier, threads int) error {
+	c := &crew{ctx: ctx, queue: queue, tier: tier, rivals: uint64(threads - 1)}
 	defer func() {
 		for _, m := range slices.Concat(c.working, c.resting) {
 			m.stop()
@@ -88,7 +91,7 @@ func (c *crew) recruit() bool {
 			return false
 		}
 		c.shape = s
-		c.kernel, c.width = c.tier.kernel(s)
+		c.kernel, c.width = kernelFor(c.tier, s)
 	}
 	m := c.hire()
 	m.task = next.task

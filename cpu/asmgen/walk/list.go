@@ -4,6 +4,8 @@ import (
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
 )
 
 const byteIndices = "byteIndices"
@@ -19,13 +21,13 @@ func emitByteIndices() {
 
 // listTight writes the row number of each tight pattern to tightRows, and pads the list with row 0.
 func (k walkKernel) listTight() {
-	watched := load(k.field("watched"))
-	bit := load(k.field("watchedBit"))
-	asm.TESTQ(bit, at(watched, 0))
+	watched := emit.Load(k.field("watched"))
+	bit := emit.Load(k.field("watchedBit"))
+	asm.TESTQ(bit, emit.At(watched, 0))
 	asm.JNZ(k.halt)
 
-	tight, out, words := load(k.field("tight")), load(k.field("tightRows")), load(k.field("tightWords"))
-	count := zero()
+	tight, out, words := emit.Load(k.field("tight")), emit.Load(k.field("tightRows")), emit.Load(k.field("tightWords"))
+	count := emit.Zero()
 	row := asm.GP64()
 	asm.MOVL(operand.U32(1), row.As32())
 	var indices reg.VecVirtual
@@ -34,8 +36,8 @@ func (k walkKernel) listTight() {
 		asm.VMOVDQU64(operand.NewDataAddr(operand.NewStaticSymbol(byteIndices), 0), indices)
 	}
 
-	nextWord, listed := here("word"), newLabel("listed")
-	word, found := load(at(tight, 0)), asm.GP64()
+	nextWord, listed := emit.Here("word"), emit.NewLabel("listed")
+	word, found := emit.Load(emit.At(tight, 0)), asm.GP64()
 	asm.POPCNTQ(word, found)
 	listOne := func(to operand.Mem) {
 		position := asm.GP64()
@@ -47,39 +49,39 @@ func (k walkKernel) listTight() {
 	ahead := k.listAhead
 	if k.avx512 {
 		mask, positions, rows := asm.K(), asm.ZMM(), asm.ZMM()
-		asm.KMOVQ(at(tight, 0), mask)
+		asm.KMOVQ(emit.At(tight, 0), mask)
 		asm.VPCOMPRESSB_Z(indices, mask, positions)
 		asm.VPMOVZXBD(positions.AsX(), positions)
 		asm.VPBROADCASTD(row.As32(), rows)
 		asm.VPADDD(rows, positions, positions)
-		asm.VMOVDQU32(positions, indexed(out, count, 4, 0))
-		asm.CMPL(found.As32(), imm(16))
+		asm.VMOVDQU32(positions, emit.Indexed(out, count, 4, 0))
+		asm.CMPL(found.As32(), emit.Imm(16))
 		asm.JBE(listed)
 		ahead = 0
 	} else {
 		for i := range ahead {
-			listOne(indexed(out, count, 4, 4*i))
+			listOne(emit.Indexed(out, count, 4, 4*i))
 		}
 		asm.JZ(listed)
 	}
 	rest := asm.GP64()
-	asm.LEAQ(indexed(out, count, 4, 4*ahead), rest)
-	more := here("more")
-	listOne(at(rest, 0))
-	listOne(at(rest, 4))
-	asm.LEAQ(at(rest, 8), rest)
+	asm.LEAQ(emit.Indexed(out, count, 4, 4*ahead), rest)
+	more := emit.Here("more")
+	listOne(emit.At(rest, 0))
+	listOne(emit.At(rest, 4))
+	asm.LEAQ(emit.At(rest, 8), rest)
 	asm.JNZ(more)
 
-	place(listed)
+	emit.Place(listed)
 	asm.ADDL(found.As32(), count.As32())
-	asm.ADDL(imm(64), row.As32())
-	asm.ADDQ(imm(8), tight)
+	asm.ADDL(emit.Imm(64), row.As32())
+	asm.ADDQ(emit.Imm(8), tight)
 	asm.DECQ(words)
 	asm.JNZ(nextWord)
 
 	padding := asm.YMM()
 	asm.VPXOR(padding.AsX(), padding.AsX(), padding.AsX())
-	asm.VMOVDQU(padding, indexed(out, count, 4, 0))
+	asm.VMOVDQU(padding, emit.Indexed(out, count, 4, 0))
 	asm.MOVQ(count, k.field("tightCount"))
 	asm.CMPQ(count, k.field("fewest"))
 	asm.JLT(k.halt)

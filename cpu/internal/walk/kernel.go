@@ -1,22 +1,10 @@
-package cpu
+package walk
 
 import (
 	"slices"
 
+	"github.com/spinwalk/spinwalk/cpu/internal/isa"
 	"github.com/spinwalk/spinwalk/model"
-)
-
-// A Tier is a set of inner loops for one instruction set.
-type Tier string
-
-// The tiers, from slowest to fastest.
-const (
-	// Portable is plain Go.
-	Portable Tier = "portable"
-	// AVX2 needs AVX2, BMI1, BMI2 and POPCNT.
-	AVX2 Tier = "avx2"
-	// AVX512 also needs AVX-512 F, BW, DQ, VL, VBMI2 and VPOPCNTDQ.
-	AVX512 Tier = "avx512"
 )
 
 // A kernel makes the same number of moves, at most limit, with each walker of a linked list. It
@@ -42,13 +30,13 @@ func shapeOf(job model.Walk) shape {
 	return shape{job.Strategy.Move(), (words + passWords - 1) / passWords * passWords}
 }
 
-// kernel returns the tier's kernel for a shape, and how many walkers it should move at once: as
+// kernelFor returns the tier's kernel for a shape, and how many walkers it should move at once: as
 // many as hide latency, and no more than the caches hold.
-func (t Tier) kernel(s shape) (k kernel, width int) {
+func kernelFor(t isa.Tier, s shape) (k kernel, width int) {
 	switch {
 	case s.move == model.PairFlip:
 		return movePairs, 1
-	case t == Portable:
+	case t == isa.Portable:
 		return moveWalkers, 1
 	}
 	switch words := s.rowWords; {

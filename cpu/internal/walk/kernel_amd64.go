@@ -1,31 +1,20 @@
-package cpu
+package walk
 
 import (
 	"slices"
 
-	"golang.org/x/sys/cpu"
+	"github.com/spinwalk/spinwalk/cpu/internal/isa"
 )
 
-//go:generate go run -C asmgen . -out ../kernels_amd64.s -pkg cpu
-
-// Tiers lists the tiers that this processor can run, from slowest to fastest.
-func Tiers() []Tier {
-	switch x := &cpu.X86; {
-	case !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2 || !x.HasPOPCNT:
-		return []Tier{Portable}
-	case !x.HasAVX512F || !x.HasAVX512BW || !x.HasAVX512DQ || !x.HasAVX512VL || !x.HasAVX512VBMI2 || !x.HasAVX512VPOPCNTDQ:
-		return []Tier{Portable, AVX2}
-	}
-	return []Tier{Portable, AVX2, AVX512}
-}
+//go:generate go run -C ../../asmgen ./walk -out ../internal/walk/kernels_amd64.s
 
 // vectorKernels has a kernel for each of fixedRows, and one for longer rows.
-var vectorKernels = map[Tier][]kernel{
-	AVX2:   {move128AVX2, move256AVX2, move512AVX2, move1024AVX2, move1536AVX2, moveWideAVX2},
-	AVX512: {move128AVX512, move256AVX512, move512AVX512, move1024AVX512, move1536AVX512, moveWideAVX512},
+var vectorKernels = map[isa.Tier][]kernel{
+	isa.AVX2:   {move128AVX2, move256AVX2, move512AVX2, move1024AVX2, move1536AVX2, moveWideAVX2},
+	isa.AVX512: {move128AVX512, move256AVX512, move512AVX512, move1024AVX512, move1536AVX512, moveWideAVX512},
 }
 
-func vectorKernel(t Tier, s shape) kernel {
+func vectorKernel(t isa.Tier, s shape) kernel {
 	i, _ := slices.BinarySearch(fixedRows, s.rowWords)
 	return vectorKernels[t][i]
 }

@@ -1,4 +1,4 @@
-package cpu
+package walk
 
 import (
 	"math/bits"

@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
 )
 
 // drawRank is bits.Mul64(random.Next(), choices). It keeps both halves for otherRank.
@@ -12,14 +14,14 @@ func (k walkKernel) drawRank() reg.GPVirtual {
 	asm.ADDQ(k.field("random"), z)
 	asm.MOVQ(z, k.field("random"))
 	xorShift := func(by uint8) {
-		shifted := load(z)
+		shifted := emit.Load(z)
 		asm.SHRQ(operand.U8(by), shifted)
 		asm.XORQ(shifted, z)
 	}
 	xorShift(30)
-	asm.IMULQ(load(operand.U64(0xBF58476D1CE4E5B9)), z)
+	asm.IMULQ(emit.Load(operand.U64(0xBF58476D1CE4E5B9)), z)
 	xorShift(27)
-	asm.IMULQ(load(operand.U64(0x94D049BB133111EB)), z)
+	asm.IMULQ(emit.Load(operand.U64(0x94D049BB133111EB)), z)
 	xorShift(31)
 
 	rank, fraction := asm.GP64(), asm.GP64()
@@ -31,29 +33,29 @@ func (k walkKernel) drawRank() reg.GPVirtual {
 
 // otherRank returns a rank other than the one that drawRank chose, from the rest of its draw.
 func (k walkKernel) otherRank() reg.GPVirtual {
-	others, rank := load(k.field("choices")), asm.GP64()
+	others, rank := emit.Load(k.field("choices")), asm.GP64()
 	asm.DECQ(others)
 	asm.MOVQ(k.field("fraction"), reg.RDX)
 	asm.MULXQ(others, others, rank)
 	asm.CMPQ(rank, k.field("chosenRank"))
-	asm.SBBQ(imm(-1), rank)
+	asm.SBBQ(emit.Imm(-1), rank)
 	return rank
 }
 
 // flipWeight flips the flippable weight of that rank, and notes its column and its old sign.
 func (k walkKernel) flipWeight(rank reg.GPVirtual) {
-	before := load(k.field("before"))
+	before := emit.Load(k.field("before"))
 	word := k.findWord(before, rank)
-	asm.SUBL(indexed(before, word, 4, 0), rank.As32())
-	bit := zero()
+	asm.SUBL(emit.Indexed(before, word, 4, 0), rank.As32())
+	bit := emit.Zero()
 	asm.BTSQ(rank, bit)
-	asm.PDEPQ(indexed(load(k.field("flippable")), word, 8, 0), bit, bit)
+	asm.PDEPQ(emit.Indexed(emit.Load(k.field("flippable")), word, 8, 0), bit, bit)
 
-	rows := load(k.field("rows"))
-	weights := load(indexed(rows, word, 8, 0))
-	sign := load(weights)
+	rows := emit.Load(k.field("rows"))
+	weights := emit.Load(emit.Indexed(rows, word, 8, 0))
+	sign := emit.Load(weights)
 	asm.XORQ(bit, weights)
-	asm.MOVQ(weights, indexed(rows, word, 8, 0))
+	asm.MOVQ(weights, emit.Indexed(rows, word, 8, 0))
 	asm.ANDQ(bit, sign)
 	asm.NEGQ(sign)
 	asm.SBBQ(sign, sign)
@@ -68,7 +70,7 @@ func (k walkKernel) flipWeight(rank reg.GPVirtual) {
 
 // findWord returns the last word with at most rank flippable weights before it.
 func (k walkKernel) findWord(before reg.Register, rank reg.GPVirtual) reg.GPVirtual {
-	word := zero()
+	word := emit.Zero()
 	if k.countsByVector() && !k.wide {
 		ranks := asm.ZMM()
 		asm.VPBROADCASTD(rank.As32(), ranks)
@@ -76,9 +78,9 @@ func (k walkKernel) findWord(before reg.Register, rank reg.GPVirtual) reg.GPVirt
 			passed, count := asm.K(), asm.GP32()
 			const notLess = operand.U8(5)
 			if k.words-from == 8 {
-				asm.VPCMPUD(notLess, at(before, 4*from+4), ranks.AsY(), passed)
+				asm.VPCMPUD(notLess, emit.At(before, 4*from+4), ranks.AsY(), passed)
 			} else {
-				asm.VPCMPUD(notLess, at(before, 4*from+4), ranks, passed)
+				asm.VPCMPUD(notLess, emit.At(before, 4*from+4), ranks, passed)
 			}
 			asm.KMOVW(passed, count)
 			asm.POPCNTL(count, count)
@@ -90,22 +92,22 @@ func (k walkKernel) findWord(before reg.Register, rank reg.GPVirtual) reg.GPVirt
 	bisect := func(middle operand.Mem) {
 		probe := asm.GP64()
 		asm.LEAL(middle, probe.As32())
-		asm.CMPL(rank.As32(), indexed(before, probe, 4, 0))
+		asm.CMPL(rank.As32(), emit.Indexed(before, probe, 4, 0))
 		asm.CMOVLCC(probe.As32(), word.As32())
 	}
 	if !k.wide {
 		for span := k.words; span > 1; span -= span / 2 {
-			bisect(at(word, span/2))
+			bisect(emit.At(word, span/2))
 		}
 		return word
 	}
-	span := load(k.field("rowWords"))
-	again := here("bisect")
-	half := load(span)
+	span := emit.Load(k.field("rowWords"))
+	again := emit.Here("bisect")
+	half := emit.Load(span)
 	asm.SHRL(operand.U8(1), half.As32())
-	bisect(indexed(word, half, 1, 0))
+	bisect(emit.Indexed(word, half, 1, 0))
 	asm.SUBL(half.As32(), span.As32())
-	asm.CMPL(span.As32(), imm(1))
+	asm.CMPL(span.As32(), emit.Imm(1))
 	asm.JHI(again)
 	return word
 }

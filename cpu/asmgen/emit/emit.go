@@ -1,0 +1,92 @@
+// Package emit holds what the assembly generators share. They are a module of their own, so that
+// users of spinwalk do not depend on avo.
+package emit
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// Asm receives all instructions.
+var Asm = build.NewContext()
+
+// Main writes what was emitted, as avo's command-line options ask, and exits.
+func Main() {
+	options := flag.NewFlagSet("asmgen", flag.ExitOnError)
+	flags := build.NewFlags(options)
+	if err := options.Parse(os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+	file, err := Asm.Result()
+	if err != nil {
+		log.Fatal(err)
+	}
+	// The compiler writes the offsets of struct fields to this header.
+	file.Includes = append(file.Includes, "go_asm.h")
+	os.Exit(build.Main(flags.Config(), Asm))
+}
+
+var labels int
+
+// NewLabel returns a reference to a label that Place has yet to put down.
+func NewLabel(name string) operand.LabelRef {
+	labels++
+	return operand.LabelRef(fmt.Sprintf("%s%d", name, labels))
+}
+
+// Place puts down a label.
+func Place(label operand.LabelRef) { Asm.Label(string(label)) }
+
+// Here puts down a new label.
+func Here(name string) operand.LabelRef {
+	label := NewLabel(name)
+	Place(label)
+	return label
+}
+
+// At addresses memory at an offset from a pointer.
+func At(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
+
+// Indexed addresses an element of an array.
+func Indexed(base, index reg.Register, scale uint8, offset int) operand.Mem {
+	return operand.Mem{Base: base, Index: index, Scale: scale, Disp: offset}
+}
+
+// Load returns a new register that holds the operand.
+func Load(op operand.Op) reg.GPVirtual {
+	r := Asm.GP64()
+	Asm.MOVQ(op, r)
+	return r
+}
+
+// Zero returns a new register that holds 0.
+func Zero() reg.GPVirtual {
+	r := Asm.GP64()
+	Asm.XORL(r.As32(), r.As32())
+	return r
+}
+
+// Imm returns an immediate operand.
+func Imm(n int) operand.Constant { return operand.I32(n) }
+
+// Truth tables of VPTERNLOG's three inputs, in Go's operand order; the last is also the output.
+const (
+	First  = 0xAA
+	Second = 0xCC
+	Output = 0xF0
+)
+
+// Param addresses a parameter of the function.
+func Param(name string) operand.Mem {
+	basic, err := Asm.Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return basic.Addr
+}

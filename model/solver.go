@@ -1,0 +1,4 @@
+package model
+
+// A Solver is the part of a [Backend] that solves and enumerates perceptron instances.
+type Solver interface{}

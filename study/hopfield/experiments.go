@@ -1,0 +1,6 @@
+package hopfield
+
+import "github.com/spinwalk/spinwalk/study"
+
+// Experiments lists the experiments of this package.
+func Experiments() []*study.Experiment { return nil }
