@@ -1,0 +1,58 @@
+// A team is a group of neighbouring lanes of one warp that work on the same seed.
+#pragma once
+
+#include "bits.cuh"
+
+constexpr u32 wholeWarp = ~0u;
+
+template <u32 Lanes>
+struct Team {
+    u32 callers;  // the lanes that make each call together
+
+    // For code that all teams of the warp run in lock step.
+    static INLINE Team inStep() { return {wholeWarp}; }
+    // For code that a team runs by itself.
+    static INLINE Team alone() { return {firstBits(Lanes) << firstLane()}; }
+
+    static INLINE u32 lane() { return threadIdx.x % Lanes; }
+    static INLINE u32 firstLane() { return threadIdx.x % 32 - lane(); }
+
+    // Makes the memory writes of each lane visible to the others.
+    INLINE void sync() const {
+        if (Lanes > 1) __syncwarp(callers);
+    }
+
+    INLINE u32 from(u32 source, u32 value) const { return Lanes == 1 ? value : __shfl_sync(callers, value, source, Lanes); }
+
+    // Returns a bit for each of the team's lanes.
+    INLINE u32 ballot(bool vote) const {
+        return Lanes == 1 ? vote : __ballot_sync(callers, vote) >> firstLane() & firstBits(Lanes);
+    }
+
+    // Returns the sum over the lanes before this one, and sets the sum over all.
+    INLINE u32 before(u32 value, u32 &total) const {
+        u32 upTo = value;
+#pragma unroll
+        for (u32 distance = 1; distance < Lanes; distance *= 2) {
+            u32 earlier = __shfl_up_sync(callers, upTo, distance, Lanes);
+            if (lane() >= distance) upTo += earlier;
+        }
+        total = from(Lanes - 1, upTo);
+        return upTo - value;
+    }
+
+    template <class Combine>
+    INLINE u32 reduce(u32 value, Combine combine) const {
+#pragma unroll
+        for (u32 distance = 1; distance < Lanes; distance *= 2) value = combine(value, __shfl_xor_sync(callers, value, distance, Lanes));
+        return value;
+    }
+
+    INLINE u32 sum(u32 value) const {
+        return reduce(value, [](u32 a, u32 b) { return a + b; });
+    }
+
+    INLINE u32 least(u32 value) const {
+        return reduce(value, [](u32 a, u32 b) { return a < b ? a : b; });
+    }
+};
