@@ -37,6 +37,9 @@ type Walk struct {
 	MaxRestarts int
 	// Trace records a [Step] for every pattern. It needs the strategy [MaxStability].
 	Trace bool
+	// Given, if not nil, takes the place of random patterns, with the labels folded in. The seeds
+	// then differ only in their walks, and a walker stops when it has learned them all.
+	Given *Patterns
 	// OneInstance makes the seeds count walkers on the patterns of the seed Instance. Otherwise
 	// each seed is walker 0 on its own patterns.
 	OneInstance bool
@@ -67,8 +70,25 @@ func (w Walk) Validate() error {
 		return Invalid("max-restarts is %d, but must be from 0 to %d", w.MaxRestarts, MaxRestarts)
 	case w.Trace && w.Strategy != MaxStability:
 		return Invalid("a trace needs the strategy %s, not %s", MaxStability, w.Strategy)
+	case w.Given == nil:
+	case w.Given.N != w.N:
+		return Invalid("n is %d, but the patterns have %d values", w.N, w.Given.N)
+	case w.Teacher:
+		return Invalid("given patterns have their own labels, so there can be no teacher")
+	case len(w.Given.Rows) == 0 || w.PatternGoal() > MaxGoal:
+		return Invalid("there are %d patterns, but a walk takes from 1 to %d", len(w.Given.Rows), MaxGoal)
+	case w.Goal > len(w.Given.Rows):
+		return Invalid("the load is %d patterns, but only %d are given", w.Goal, len(w.Given.Rows))
 	}
 	return w.Strategy.Validate()
+}
+
+// PatternGoal returns the number of patterns at which a walker stops, or 0 if there is none.
+func (w Walk) PatternGoal() int {
+	if w.Goal == 0 && w.Given != nil {
+		return len(w.Given.Rows)
+	}
+	return w.Goal
 }
 
 func (w Walk) validateSeeds(s Seeds) error {
@@ -94,6 +114,9 @@ func (w Walk) Patterns(seed uint64, count int) (*tensor.Dense, error) {
 	}
 	if count < 1 || count > MaxGoal {
 		return nil, Invalid("%d patterns were asked for, but the number must be from 1 to %d", count, MaxGoal)
+	}
+	if w.Given != nil {
+		return (&Patterns{N: w.N, Rows: w.Given.Rows[:min(count, len(w.Given.Rows))]}).Dense(), nil
 	}
 	streams, patterns := w.Streams(seed), Patterns{N: w.N, Rows: make([]Bits, count)}
 	var teacher Bits

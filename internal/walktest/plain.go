@@ -77,6 +77,9 @@ func (p *plain) setWeights(weights []int8) {
 func (p *plain) drawPattern() {
 	mu := len(p.patterns)
 	pattern := p.draw(func(b model.Bits) { p.streams.Pattern(b, mu, nil) })
+	if p.job.Given != nil {
+		pattern = p.job.Given.Rows[mu].Signs(p.job.N)
+	}
 	if p.teacher != nil && dot(pattern, p.teacher) < 0 {
 		for i := range pattern {
 			pattern[i] = -pattern[i]
@@ -119,7 +122,7 @@ func (p *plain) learnInOrder(r *model.WalkResult) {
 	for r.Stop = 0; r.Stop == 0; {
 		learned, began := len(p.held), p.moves
 		switch {
-		case p.job.Goal > 0 && learned == p.job.Goal:
+		case p.job.PatternGoal() > 0 && learned == p.job.PatternGoal():
 			r.Stop = model.ReachedGoal
 		case p.job.StopsAtTeacher() && slices.Equal(p.weights, p.teacher):
 			r.Stop = model.FoundTeacher
@@ -164,8 +167,8 @@ func (p *plain) round(r *model.WalkResult) bool {
 	}
 	p.held = slices.DeleteFunc(p.held, func(mu int) bool { return slices.Contains(aside, mu) })
 	end := r.Learned + len(aside)
-	if p.job.Goal > 0 {
-		end = min(end, p.job.Goal)
+	if p.job.PatternGoal() > 0 {
+		end = min(end, p.job.PatternGoal())
 	}
 	for mu := r.Learned; mu < end; mu++ {
 		if p.learn(mu) != 0 {

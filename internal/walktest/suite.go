@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 func Conform(t *testing.T, backend model.Backend) {
 	t.Run("random jobs", func(t *testing.T) { randomJobs(t, backend) })
 	t.Run("every move", func(t *testing.T) { everyMove(t, backend) })
+	t.Run("given patterns", func(t *testing.T) { givenPatterns(t, backend) })
 	t.Run("many tasks", func(t *testing.T) { manyTasks(t, backend) })
 	t.Run("cancel", func(t *testing.T) { cancel(t, backend) })
 	t.Run("errors", func(t *testing.T) { failures(t, backend) })
@@ -61,7 +63,7 @@ func Satisfies(t T, job model.Walk, result model.WalkResult) {
 		t.Fatalf("%v", err)
 	}
 	all, weights := patterns.Int8s(), result.Weights().Int8s()
-	for mu := range result.Learned + 1 {
+	for mu := range len(all) / job.N {
 		learned := dot(all[mu*job.N:][:job.N], weights) >= job.Margin
 		if mu < result.Learned && !learned || mu == result.Learned && learned && stuck(result.Stop) {
 			t.Fatalf("%+v: seed %d claims %d patterns, but pattern %d has learned = %t", job, result.Seed, result.Learned, mu, learned)
@@ -93,6 +95,26 @@ func everyMove(t *testing.T, backend model.Backend) {
 	for _, strategy := range []model.Strategy{model.SWF, model.DWF, model.Pair} {
 		for moves := 1; moves <= 40; moves++ {
 			Agree(t, backend, Job(23, strategy, float64(moves)/23), model.Seeds{Count: 3})
+		}
+	}
+}
+
+// givenPatterns uses what random patterns never are: all but equal, so that stabilities span their
+// whole range, and hundreds are tight at once.
+func givenPatterns(t *testing.T, backend model.Backend) {
+	for _, n := range []int{62, 128, 131} {
+		given, random := &model.Patterns{N: n}, model.SplitMix(n)
+		for mu := range 400 {
+			given.Rows = append(given.Rows, model.NewBits(n))
+			given.Rows[mu].Flip(random.Below(n) * (mu / 300))
+		}
+		for _, strategy := range []model.Strategy{model.SWF, model.WalkLearning, model.Pair} {
+			job := Job(n, strategy, 2)
+			job.Given, job.MaxRestarts = given, 1
+			results := Agree(t, backend, job, model.Seeds{Count: 4})
+			if !slices.ContainsFunc(results, func(r model.WalkResult) bool { return r.Learned >= 300 }) {
+				t.Errorf("no %s walker of n=%d learned the equal patterns", strategy, n)
+			}
 		}
 	}
 }

@@ -11,10 +11,22 @@ __device__ __forceinline__ uint4 *sharedMemory() {
     return memory;
 }
 
-// Device addresses travel as integers. This tells the compiler that one is of global memory.
-template <class T>
-__device__ __forceinline__ T *global(unsigned long long address) {
-    return static_cast<T *>(__cvta_global_to_generic(address));
-}
-
 #endif
+
+// The host passes every argument in 64 bits. Addresses must be declared as pointers all the same, or
+// the compiler cannot know that they are of global memory.
+template <class T>
+struct Wire {
+    using Type = unsigned long long;
+};
+
+template <class T>
+struct Wire<T *> {
+    using Type = T *;
+};
+
+// These turn a list of FIELD(type, name) into a struct's members, a kernel's parameters, and the
+// initialisers of the one from the other.
+#define AS_MEMBER(type, name) type name;
+#define AS_PARAMETER(type, name) Wire<type>::Type name,
+#define AS_ARGUMENT(type, name) static_cast<type>(name),

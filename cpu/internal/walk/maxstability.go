@@ -26,7 +26,7 @@ func (w *walker) maxStability() {
 // maximise walks until no pattern is barely learned. If it is stuck before, it goes back to the
 // first weights that had the fewest.
 func (w *walker) maximise() model.Stop {
-	deadline := w.moves + w.job.MoveLimit()
+	deadline := w.moves + w.moveLimit
 	for fewest := w.countTight(); fewest > 0; fewest = w.countTight() {
 		copy(w.best, w.weights)
 		if stop := w.loosen(fewest, deadline); stop != arrived {

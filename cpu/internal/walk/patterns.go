@@ -12,7 +12,11 @@ func (w *walker) drawPatterns() {
 	w.reserve(block + 1)
 	for mu := first; mu < first+64; mu++ {
 		row := w.row(1 + mu)
-		w.streams.Pattern(row, mu, w.teacher)
+		if given := w.job.Given; given == nil {
+			w.streams.Pattern(row, mu, w.teacher)
+		} else if mu < len(given.Rows) {
+			copy(row, given.Rows[mu])
+		}
 		row.Negate(n)
 	}
 	rows, columns := w.rows[(1+first)*int(w.rowWords):], w.columns[block*n*blockWords+word:]

@@ -37,8 +37,8 @@ func (w *walker) relearn() (learned int, ok bool) {
 		w.ignore(mu)
 	}
 	learned = w.result.Learned + len(aside)
-	if w.job.Goal > 0 {
-		learned = min(learned, w.job.Goal)
+	if w.goal > 0 {
+		learned = min(learned, w.goal)
 	}
 	for mu := w.result.Learned; mu < learned; mu++ {
 		if w.learn(mu) != arrived {

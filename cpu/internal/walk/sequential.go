@@ -20,9 +20,9 @@ func (w *walker) learnInOrder(learned int) {
 // learnNext learns the pattern after the first learned ones, unless the job is complete.
 func (w *walker) learnNext(learned int) model.Stop {
 	switch {
-	case w.job.Goal > 0 && learned == w.job.Goal:
+	case learned > 0 && learned == w.goal:
 		return model.ReachedGoal
-	case w.job.StopsAtTeacher() && slices.Equal(w.weights, w.teacher):
+	case w.teacher != nil && w.job.StopsAtTeacher() && slices.Equal(w.weights, w.teacher):
 		return model.FoundTeacher
 	}
 	return w.learn(learned)

@@ -19,7 +19,7 @@ func (w *walker) learn(mu int) model.Stop {
 	}
 	// Coming from below, a pattern is tight at the very move that learns it.
 	w.watched, w.watchedBit, w.fewest = &w.tight[mu/64], 1<<(mu%64), 0
-	stop := w.walk(w.moves + w.job.MoveLimit())
+	stop := w.walk(w.moves + w.moveLimit)
 	if stop != arrived {
 		w.ignore(mu)
 	}

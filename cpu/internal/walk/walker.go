@@ -56,14 +56,16 @@ type walker struct {
 	// before counts the flippable weights in all words before each word.
 	before []uint32
 
-	job     *model.Walk
-	streams model.Streams
-	shape   shape
-	weights model.Bits // row 0
-	teacher model.Bits // nil without a teacher
-	drawn   int        // patterns in rows and columns
-	moves   int64
-	result  model.WalkResult
+	job       *model.Walk
+	goal      int
+	moveLimit int64
+	streams   model.Streams
+	shape     shape
+	weights   model.Bits // row 0
+	teacher   model.Bits // nil without a teacher
+	drawn     int        // patterns in rows and columns
+	moves     int64
+	result    model.WalkResult
 
 	leash      int64 // the moves that the strategy is waiting for
 	halted     bool  // a kernel stopped at this walker
@@ -78,6 +80,7 @@ type walker struct {
 // assign gives the walker a new seed.
 func (w *walker) assign(job *model.Walk, seed uint64) {
 	w.job, w.streams, w.shape = job, job.Streams(seed), shapeOf(*job)
+	w.goal, w.moveLimit = job.PatternGoal(), job.MoveLimit()
 	if w.n != int64(job.N) {
 		w.resize(job.N)
 	}

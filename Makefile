@@ -1,0 +1,85 @@
+# See README.md for the targets. Go, make and a C/C++ compiler are enough for all but generate and
+# lint, which install their tools with micromamba, and bench, which installs the Python baselines.
+PREFIX ?= /usr/local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+TOOLS ?= build/tools
+LDFLAGS = -X github.com/spinwalk/spinwalk/cli.version=$(VERSION)
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+
+# On Linux the program can use a GPU. It is built against gpu/internal/shim in place of a toolkit.
+ifeq ($(shell go env GOOS),linux)
+TAGS := cuda
+export CGO_ENABLED := 1
+export CGO_CPPFLAGS := '-I$(CURDIR)/gpu/internal/shim/include'
+export CGO_LDFLAGS := '-L$(CURDIR)/gpu/internal/shim/lib'
+STANDIN := standin
+ON_STANDIN := env -u CUDA_VISIBLE_DEVICES LD_LIBRARY_PATH='$(CURDIR)/build/standin'
+endif
+
+.PHONY: build run install test race standin crosscheck bench lint generate check-generated dist gpu-bundle clean
+
+build:
+	go build -tags '$(TAGS)' -ldflags '$(LDFLAGS)' -o bin/spinwalk .
+
+run: build
+	bin/spinwalk perceptron capacity --n 25,101,501,1001 --seeds 2000
+
+install: build
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 bin/spinwalk '$(DESTDIR)$(PREFIX)/bin/spinwalk'
+
+standin:
+	@$(MAKE) --no-print-directory -s -j $(JOBS) -C gpu/standin
+
+# Go's test cache cannot see the stand-in change. Narrow with, say, PACKAGES=./gpu TESTFLAGS='-run Walk'.
+PACKAGES ?= ./...
+test: $(STANDIN)
+	$(ON_STANDIN) go test -count=1 -tags '$(TAGS)' $(TESTFLAGS) $(PACKAGES)
+
+race:
+	$(MAKE) test TESTFLAGS='-race -short'
+
+crosscheck: build $(STANDIN)
+	$(ON_STANDIN) bin/spinwalk crosscheck $(ARGS)
+
+bench: build
+	$(MAKE) --no-print-directory -C bench/baselines OUT=../../build/baselines
+	bin/spinwalk bench --baselines build/baselines $(ARGS)
+
+CONDA := micromamba create -y -q -c conda-forge --override-channels -p
+NVCC := $(TOOLS)/cuda/bin/nvcc
+LINTER := $(TOOLS)/lint/bin/golangci-lint
+
+$(NVCC):
+	$(CONDA) '$(abspath $(TOOLS))/cuda' cuda-version=12.1 cuda-nvcc-tools cuda-nvcc-dev_linux-64 cuda-cudart-dev \
+		cuda-driver-dev cuda-cuobjdump cuda-nvdisasm
+
+$(LINTER):
+	$(CONDA) '$(abspath $(TOOLS))/lint' golangci-lint=2.12
+
+lint: $(LINTER)
+	go vet -tags '$(TAGS)' ./...
+	$(LINTER) run --build-tags '$(TAGS)' ./...
+	cd cpu/asmgen && '$(abspath $(LINTER))' run ./...
+
+generate: $(NVCC)
+	$(MAKE) --no-print-directory -j $(JOBS) -C kernels CUDA='$(abspath $(TOOLS))/cuda'
+	go generate ./cpu/...
+
+check-generated: $(NVCC)
+	rm -f kernels/ptx/*.ptx
+	$(MAKE) generate
+	@test -z "$$(git status --porcelain -- kernels/ptx '*.s' | tee /dev/stderr)" || { echo 'stale: run make generate'; exit 1; }
+	$(MAKE) --no-print-directory -j $(JOBS) -C kernels CUDA='$(abspath $(TOOLS))/cuda' assemble
+	gpu/internal/shim/check-header.sh '$(TOOLS)'/cuda/targets/*/include
+
+gpu-bundle:
+	rm -rf build/gpu-bundle
+	go build -tags cuda -ldflags '-s $(LDFLAGS)' -o build/gpu-bundle/spinwalk .
+	go test -c -tags cuda -ldflags -s -o build/gpu-bundle/gpu.test ./gpu
+	mkdir build/gpu-bundle/baselines
+	cp bench/baselines/* build/gpu-bundle/baselines
+	cp bench/bundle.sh build/gpu-bundle/run.sh
+
+clean:
+	rm -rf bin build dist

@@ -1,0 +1,6 @@
+//go:build !cuda || !linux
+
+package driver
+
+// Open fails, as this build has no CUDA.
+func Open() (System, error) { return System{}, ErrNotBuilt }
