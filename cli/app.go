@@ -36,7 +36,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	commands := slices.Concat(experimentCommands(runExperiment),
-		[]*cli.Command{reportCommand(), submitCommand(), reproduceCommand()}, harnessCommands())
+		[]*cli.Command{reportCommand(), submitCommand(), reproduceCommand(), crosscheckCommand(), benchCommand(), devicesCommand()})
 	err := runApp(ctx, commands, args, stdout, stderr)
 	if err == nil {
 		return 0

@@ -1,29 +1,102 @@
 package cli
 
 import (
-	"fmt"
+	"errors"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/spinwalk/spinwalk/cpu"
+	"github.com/spinwalk/spinwalk/gpu"
 	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
+// backendFlags are checked as they are read, so that submit finds a mistake before the nodes do.
 func backendFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "backend", Value: "auto", Usage: "run on `WHAT`: auto, cpu or gpu"},
-		&cli.IntFlag{Name: "threads", Usage: "use `COUNT` CPU threads", DefaultText: "all cores"},
+		&cli.StringFlag{
+			Name: "backend", Value: "auto", Usage: "run on `WHAT`: cpu, gpu, or auto for a GPU if one works",
+			Action: func(_ *cli.Context, name string) error {
+				if !slices.Contains([]string{"auto", "cpu", "gpu"}, name) {
+					return model.Invalid("unknown backend %q: choose from auto, cpu, gpu", name)
+				}
+				return nil
+			},
+		},
+		&cli.IntFlag{
+			Name: "threads", Usage: "use `COUNT` CPU threads", DefaultText: "all cores",
+			Action: func(_ *cli.Context, threads int) error {
+				_, err := cpu.New(cpu.Options{Threads: threads})
+				return err
+			},
+		},
+		devicesFlag(),
 	}
+}
+
+func devicesFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "devices", Usage: "use the GPUs in `LIST`, such as 0,2, or all", DefaultText: "0",
+		Action: func(c *cli.Context, _ string) error {
+			_, err := gpuOptions(c)
+			return err
+		},
+	}
+}
+
+func gpuOptions(c *cli.Context) (gpu.Options, error) {
+	text := c.String("devices")
+	switch {
+	case !c.IsSet("devices"):
+		return gpu.Options{}, nil
+	case c.String("backend") == "cpu":
+		return gpu.Options{}, model.Invalid("--devices names GPUs, but --backend is cpu")
+	case text == "all":
+		return gpu.Options{All: true}, nil
+	}
+	devices, err := sweep.Ints(text)
+	if err != nil {
+		return gpu.Options{}, model.Invalid("--devices is %q, but must be all or a list such as 0,2", text)
+	}
+	return gpu.Options{Devices: devices}, nil
+}
+
+// openGPU returns the GPU backend. If there is none and the options let the CPU serve, it returns
+// why not in place of an error.
+func openGPU(c *cli.Context) (backend *gpu.Backend, whyNot, err error) {
+	if c.String("backend") == "cpu" {
+		return nil, errors.New("--backend is cpu"), nil
+	}
+	options, err := gpuOptions(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	backend, err = gpu.Open(options)
+	if c.String("backend") == "gpu" || c.IsSet("devices") || c.Bool("need-gpu") {
+		return backend, nil, err
+	}
+	return backend, err, nil
 }
 
 // openBackend returns the backend that the options ask for, and says on standard error which it is.
 func openBackend(c *cli.Context) (model.Backend, error) {
+	card, whyNot, err := openGPU(c)
+	if err != nil {
+		return nil, err
+	}
+	if card != nil {
+		note(c.App.ErrWriter, "backend: %s", card.Name())
+		return card, nil
+	}
 	backend, err := cpu.New(cpu.Options{Threads: c.Int("threads")})
 	if err != nil {
 		return nil, err
 	}
-	_, err = fmt.Fprintf(c.App.ErrWriter, "backend: %s\n", backend.Name())
-	return backend, err
+	if c.String("backend") == "cpu" {
+		note(c.App.ErrWriter, "backend: %s", backend.Name())
+	} else {
+		note(c.App.ErrWriter, "backend: %s; no GPU: %v", backend.Name(), whyNot)
+	}
+	return backend, nil
 }
-
-func harnessCommands() []*cli.Command { return nil }

@@ -13,13 +13,23 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	// The stand-in driver is slow, so only the tests that ask for it see its GPU.
+	if os.Getenv("STANDIN_DEVICES") == "" {
+		if err := os.Setenv("CUDA_VISIBLE_DEVICES", ""); err != nil {
+			panic(err)
+		}
+	}
 	testscript.Main(m, map[string]func(){
 		"spinwalk": func() { os.Exit(cli.Run(os.Args, os.Stdout, os.Stderr)) },
 	})
 }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){"refuse": refuse}})
+	hideGPUs := func(env *testscript.Env) error {
+		env.Setenv("CUDA_VISIBLE_DEVICES", "")
+		return nil
+	}
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: hideGPUs, Cmds: map[string]func(*testscript.TestScript, bool, []string){"refuse": refuse}})
 }
 
 // refuse CAUSE ARG... wants spinwalk to exit with status 2 and one line that names the cause.
