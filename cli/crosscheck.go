@@ -122,7 +122,7 @@ func allBackends(c *cli.Context) (backends []model.Backend, whyNoGPU, err error)
 
 // withReproduction adds the command that gives the same error again.
 func withReproduction(c *cli.Context, err error, one bench.Case, seeds model.Seeds) error {
-	if c.Context.Err() != nil {
+	if c.Err() != nil {
 		return err
 	}
 	command := "spinwalk crosscheck " + one.Name

@@ -23,23 +23,21 @@ const (
 // changes its slack by one, and it is tight if one move could unlearn it.
 type walker struct {
 	// Kernels use the fields down to the blank line, in assembly through go_asm.h.
-	next         *walker
-	random       model.SplitMix
-	n            int64
-	rowWords     int64
-	planes       int64
-	blocks       int64   // blocks that hold a presented pattern
-	tightWords   int64   // words of tight that hold a presented pattern
-	watched      *uint64 // the walker has arrived if *watched&watchedBit != 0,
-	watchedBit   uint64  // or if fewer than fewest patterns are tight
-	fewest       int64
-	oddIsLoose   uint64 // all ones if a slack of 1 is not tight, else 0
-	tightCount   int64
-	choices      uint64 // flippable weights not yet chosen in this move
-	fraction     uint64 // the unused part of this move's draw
-	chosenRank   uint64
-	chosenColumn uint64 // in bytes
-	chosenSign   uint64 // all ones if the chosen weight was +1
+	next       *walker
+	random     model.SplitMix
+	n          int64
+	rowWords   int64
+	planes     int64
+	blocks     int64   // blocks that hold a presented pattern
+	tightWords int64   // words of tight that hold a presented pattern
+	watched    *uint64 // the walker has arrived if *watched&watchedBit != 0,
+	watchedBit uint64  // or if fewer than fewest patterns are tight
+	fewest     int64
+	oddIsLoose uint64 // all ones if a slack of 1 is not tight, else 0
+	choices    uint64 // flippable weights
+	// The assembly passes these between the phases of a move: the length of the tight list, the
+	// unused part of the draw, and the chosen weight's rank, offset in columns and old sign.
+	tightCount, fraction, chosenRank, chosenColumn, chosenSign uint64 //nolint:unused // Used in assembly.
 	// rows holds the weights, then each pattern negated. So a pattern's row differs from the
 	// weights where a flip would lower its stability, and row 0 stands for a pattern that forbids
 	// nothing.

@@ -1,0 +1,81 @@
+package model
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"gorgonia.org/tensor"
+)
+
+func TestBadWalksNameTheirCause(t *testing.T) {
+	given := &Patterns{N: 11, Rows: []Bits{NewBits(11)}}
+	for cause, spoil := range map[string]func(*Task[Walk]){
+		"at least 3":       func(t *Task[Walk]) { t.Job.N = 0 },
+		"in memory":        func(t *Task[Walk]) { t.Job.N = 1e9 },
+		"t-max is NaN":     func(t *Task[Walk]) { t.Job.TMax = math.NaN() },
+		"margin is 12":     func(t *Task[Walk]) { t.Job.Margin = 12 },
+		"load is -1":       func(t *Task[Walk]) { t.Job.Goal = -1 },
+		"fraction is 2":    func(t *Task[Walk]) { t.Job.Fraction = 2 },
+		"max-restarts":     func(t *Task[Walk]) { t.Job.MaxRestarts = -1 },
+		"a trace needs":    func(t *Task[Walk]) { t.Job.Trace = true },
+		"unknown strategy": func(t *Task[Walk]) { t.Job.Strategy = "" },
+		"have 11 values":   func(t *Task[Walk]) { t.Job.N, t.Job.Given = 12, given },
+		"no teacher":       func(t *Task[Walk]) { t.Job.Teacher, t.Job.Given = true, given },
+		"only 1 are given": func(t *Task[Walk]) { t.Job.Goal, t.Job.Given = 2, given },
+		"largest seed":     func(t *Task[Walk]) { t.Seeds.First = MaxSeed },
+		"walkers":          func(t *Task[Walk]) { t.Job.OneInstance, t.Seeds.First = true, MaxWalkers-1 },
+	} {
+		task := Task[Walk]{NewWalk(11), Seeds{Count: 2}}
+		spoil(&task)
+		_, err := NewQueue[Walk, WalkResult]([]Task[Walk]{task}, nil)
+		if _, ok := errors.AsType[*InputError](err); !ok || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+}
+
+func TestSlackBitsTellEverySlackFromATightOne(t *testing.T) {
+	for n := MinWalkN; n < 300; n++ {
+		for _, margin := range []int{1, 2, 3, n} {
+			width := Walk{N: n, Margin: margin}.SlackBits()
+			for stability := -n; stability <= n; stability += 2 {
+				if slack := (stability - margin) >> 1; slack != 0 && slack != 1 && slack&(1<<width-1) < 2 {
+					t.Fatalf("n=%d, margin %d: a slack of %d looks tight in %d bits", n, margin, slack, width)
+				}
+			}
+		}
+	}
+}
+
+func TestPatternsOfViewsAreReadAsTheyLook(t *testing.T) {
+	matrix := func(shape ...int) *tensor.Dense { return dense([]int8{1, -1, -1, 1, 1, -1}, shape...) }
+	transposed := matrix(2, 3)
+	if err := transposed.T(); err != nil {
+		t.Fatal(err)
+	}
+	view, err := matrix(2, 3).Slice(nil, tensor.S(1, 3))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		in   *tensor.Dense
+		want []int8
+	}{
+		{matrix(2, 3), []int8{1, -1, -1, 1, 1, -1}},
+		{matrix(1, 6), []int8{1, -1, -1, 1, 1, -1}},
+		{matrix(6, 1), []int8{1, -1, -1, 1, 1, -1}},
+		{transposed, []int8{1, 1, -1, 1, -1, -1}},
+		{view.(*tensor.Dense), []int8{-1, -1, 1, -1}},
+	} {
+		patterns, err := NewPatterns(c.in)
+		if err != nil || !slices.Equal(patterns.Dense().Int8s(), c.want) || !patterns.Dense().Shape().Eq(c.in.Shape()) {
+			t.Errorf("%v gave %v, %v", c.in, patterns, err)
+		}
+	}
+	if _, err := NewPatterns(dense([]int8{1, 0}, 1, 2)); err == nil {
+		t.Error("a zero was accepted")
+	}
+}
