@@ -10,15 +10,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spinwalk/spinwalk/internal/npy"
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
-const (
-	// npyHeaderSize leaves room for any shape, so an array can grow in place.
-	npyHeaderSize = 128
-	maxOpenArrays = 64
-)
+const maxOpenArrays = 64
 
 // Weights keeps one .npy array of int8 for each point, in which entry k belongs to the k-th seed of
 // a range. An entry is zero until it is written, so the arrays show by themselves what a killed
@@ -64,7 +61,7 @@ func OpenWeights(dir string, points []sweep.Point, seeds model.Seeds, shape func
 }
 
 func (a *array) grow(entries uint64, shape []int) (err error) {
-	if entries > uint64((math.MaxInt64-npyHeaderSize)/a.entrySize) {
+	if entries > uint64((math.MaxInt64-npy.HeaderSize)/a.entrySize) {
 		return model.Invalid("the weights of %d seeds do not fit in a file", entries)
 	}
 	file, err := os.OpenFile(a.path, os.O_WRONLY|os.O_CREATE, 0o666)
@@ -76,24 +73,12 @@ func (a *array) grow(entries uint64, shape []int) (err error) {
 	if err != nil {
 		return err
 	}
-	count := max(int64(entries), (size-npyHeaderSize)/a.entrySize)
-	if err := file.Truncate(npyHeaderSize + count*a.entrySize); err != nil {
+	count := max(int64(entries), (size-npy.HeaderSize)/a.entrySize)
+	if err := file.Truncate(npy.HeaderSize + count*a.entrySize); err != nil {
 		return err
 	}
-	_, err = file.WriteAt(npyHeader(count, shape), 0)
+	_, err = file.WriteAt(npy.Header("|i1", append([]int{int(count)}, shape...)...), 0)
 	return err
-}
-
-// npyHeader follows version 1.0 of numpy.lib.format.
-func npyHeader(entries int64, shape []int) []byte {
-	const magic = "\x93NUMPY\x01\x00"
-	const length = npyHeaderSize - len(magic) - 2
-	sizes := fmt.Sprint(entries)
-	for _, size := range shape {
-		sizes += fmt.Sprint(", ", size)
-	}
-	dictionary := "{'descr': '|i1', 'fortran_order': False, 'shape': (" + sizes + "), }"
-	return fmt.Appendf(append([]byte(magic), byte(length), 0), "%-*s\n", length-1, dictionary)
 }
 
 // Has reports whether all the weights of the seed have been written.
@@ -138,7 +123,7 @@ func (w *Weights) locate(point int, seed uint64) (file *os.File, offset int64, e
 		}
 		w.open = append(w.open, a)
 	}
-	return a.file, npyHeaderSize + int64(seed-w.first)*a.entrySize, nil
+	return a.file, npy.HeaderSize + int64(seed-w.first)*a.entrySize, nil
 }
 
 // Close closes the open arrays. They are opened again when needed.

@@ -3,6 +3,8 @@ package walk
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/spinwalk/spinwalk/internal/bitmatrix"
 )
 
 // A weight's signature says which of the first tight patterns its flip would lower. A pair can be
@@ -86,7 +88,7 @@ func (w *walker) sign() {
 		for mu, r := range rows {
 			tile[mu] = w.rows[int(r)*int(w.rowWords)+k] ^ word
 		}
-		transposeHalves(&tile)
+		bitmatrix.TransposeHalves(&tile)
 		out := (*[64]uint32)(s.signatures[64*k:])
 		for i, both := range &tile {
 			out[i], out[32+i] = uint32(both), uint32(both>>32)
@@ -128,7 +130,7 @@ func tabulateClashes(clashes *[digits][1 << digitBits]uint64, members []uint32) 
 	for i, signature := range members {
 		tile[i&31] |= uint64(signature) << (i & 32)
 	}
-	transposeHalves(&tile)
+	bitmatrix.TransposeHalves(&tile)
 	for d := range clashes {
 		table := &clashes[d]
 		table[0] = ^uint64(0) << len(members)

@@ -1,6 +1,9 @@
 package walk
 
-import "github.com/spinwalk/spinwalk/model"
+import (
+	"github.com/spinwalk/spinwalk/internal/bitmatrix"
+	"github.com/spinwalk/spinwalk/model"
+)
 
 // row returns row r: the weights for 0, and negated pattern r-1 otherwise.
 func (w *walker) row(r int) model.Bits { return w.rows[r*int(w.rowWords):][:len(w.weights)] }
@@ -25,7 +28,7 @@ func (w *walker) drawPatterns() {
 		for mu := range tile {
 			tile[mu] = rows[mu*int(w.rowWords)+k]
 		}
-		transpose(&tile)
+		bitmatrix.Transpose(&tile)
 		for i, column := range tile[:min(64, n-64*k)] {
 			columns[(64*k+i)*blockWords] = column
 		}

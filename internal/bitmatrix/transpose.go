@@ -1,17 +1,18 @@
-package walk
+// Package bitmatrix transposes tiles of bits.
+package bitmatrix
 
-// transpose mirrors a 64×64 bit matrix, by swapping the off-diagonal quarters of ever smaller squares.
-func transpose(tile *[64]uint64) {
+// Transpose mirrors a 64×64 bit matrix, by swapping the off-diagonal quarters of ever smaller squares.
+func Transpose(tile *[64]uint64) {
 	upper, lower := (*[32]uint64)(tile[:32]), (*[32]uint64)(tile[32:])
 	for r := range upper {
 		upper[r], lower[r] = swapQuarters(upper[r], lower[r], 32, 0x00000000FFFFFFFF)
 	}
-	transposeHalves(upper)
-	transposeHalves(lower)
+	TransposeHalves(upper)
+	TransposeHalves(lower)
 }
 
-// transposeHalves mirrors two 32×32 bit matrices that lie side by side.
-func transposeHalves(tile *[32]uint64) {
+// TransposeHalves mirrors two 32×32 bit matrices that lie side by side.
+func TransposeHalves(tile *[32]uint64) {
 	// Each pass keeps a few rows in registers through all the swaps among them.
 	for r := range 8 {
 		a, c := swapQuarters(tile[r], tile[r+16], 16, 0x0000FFFF0000FFFF)

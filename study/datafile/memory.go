@@ -1,0 +1,108 @@
+package datafile
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spinwalk/spinwalk/internal/atomicfile"
+	"github.com/spinwalk/spinwalk/model"
+)
+
+const (
+	memoryVersionName = "spinwalk_memory_version"
+	memoryVersion     = 1
+)
+
+// A Memory is what a Hopfield network has stored. The weights follow from it.
+type Memory struct {
+	model.Patterns
+	// Width is the length of a row of pixels if the patterns are pictures, and 0 otherwise.
+	Width int
+	// Names has one line of text for each pattern.
+	Names []string
+	Rule  string
+}
+
+// ReadMemory reads what [Memory.Write] wrote.
+func ReadMemory(path string) (*Memory, error) {
+	m := new(Memory)
+	_, err := open(path, nil, func(in *source) error {
+		notOne := errors.New("this is not a memory that hopfield store wrote")
+		if !in.startsWith(zipMagic) {
+			return notOne
+		}
+		z, err := openArchive(in)
+		if err != nil {
+			return err
+		} else if z[memoryVersionName] == nil {
+			return notOne
+		}
+		return m.read(z)
+	})
+	return m, err
+}
+
+func (m *Memory) read(z archive) error {
+	err := z.use(memoryVersionName, func(a *array) error {
+		version, err := a.numbers()
+		if err == nil && version[0] != memoryVersion {
+			return fmt.Errorf("the format has version %v, but this spinwalk reads %d; use a newer one", version[0], memoryVersion)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	set, err := z.patterns("patterns")
+	if err != nil {
+		return err
+	}
+	names, namesErr := z.text("names")
+	rule, ruleErr := z.text("rule")
+	*m = Memory{Patterns: set.Patterns, Width: set.Width, Names: strings.Split(names, "\n"), Rule: rule}
+	if err := cmp.Or(namesErr, ruleErr); err != nil || len(m.Names) == len(m.Rows) {
+		return err
+	}
+	return fmt.Errorf("it has %d names for %d patterns", len(m.Names), len(m.Rows))
+}
+
+// text reads an array of UTF-8 bytes.
+func (z archive) text(name string) (string, error) {
+	var text strings.Builder
+	err := z.use(name, func(a *array) error {
+		_, err := io.CopyN(&text, a, int64(a.count))
+		return err
+	})
+	return text.String(), err
+}
+
+// Write replaces a file by the memory, as a .npz archive.
+func (m *Memory) Write(path string) error {
+	shape := []int{len(m.Rows), m.N}
+	if m.Width > 0 {
+		shape = []int{len(m.Rows), m.N / m.Width, m.Width}
+	}
+	var out bytes.Buffer
+	z := zip.NewWriter(&out)
+	add := func(name string) func([]byte, error) error {
+		return func(data []byte, err error) error {
+			entry, createErr := z.Create(name + ".npy")
+			if err = cmp.Or(err, createErr); err == nil {
+				_, err = entry.Write(data)
+			}
+			return err
+		}
+	}
+	names := []byte(strings.Join(m.Names, "\n"))
+	err := cmp.Or(add(memoryVersionName)(encodeArray([]int32{memoryVersion})), add("patterns")(encodeArray(m.Dense().Int8s(), shape...)),
+		add("names")(encodeArray(names, len(names))), add("rule")(encodeArray([]byte(m.Rule), len(m.Rule))), z.Close())
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, out.Bytes())
+}

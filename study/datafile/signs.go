@@ -1,0 +1,176 @@
+package datafile
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"unsafe"
+
+	"github.com/spinwalk/spinwalk/internal/bitmatrix"
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// readArray reads one pattern, a matrix of patterns, or a stack of pictures.
+func readArray(in *source) (*Set, error) {
+	a, err := openArray(in.Reader)
+	if err != nil {
+		return nil, err
+	}
+	return a.patterns()
+}
+
+func (a *array) patterns() (*Set, error) {
+	set, rows := new(Set), 1
+	switch len(a.shape) {
+	case 1:
+	case 3:
+		set.Width = a.shape[2]
+		fallthrough
+	case 2:
+		rows = a.shape[0]
+	default:
+		return nil, fmt.Errorf("the array's shape is %v, but must have 1, 2 or 3 sizes", a.shape)
+	}
+	if rows > MaxRows {
+		return nil, fmt.Errorf("the array has %d rows, past the limit of %d", rows, MaxRows)
+	}
+	stream, err := a.pack()
+	if err != nil {
+		return nil, err
+	}
+	set.N, set.Rows = a.count/rows, make([]model.Bits, rows)
+	words := model.Words(set.N)
+	all := make(model.Bits, rows*words)
+	for mu := range set.Rows {
+		set.Rows[mu] = all[mu*words:][:words:words]
+	}
+	if a.fortran {
+		unfortran(set, stream)
+		return set, nil
+	}
+	for mu, row := range set.Rows {
+		for k := range row {
+			row[k] = bitsAt(stream, mu*set.N+64*k, set.N-64*k)
+		}
+	}
+	return set, nil
+}
+
+// bitsAt returns up to 64 bits of a stream that has a spare word at its end.
+func bitsAt(stream model.Bits, at, count int) uint64 {
+	return (stream[at/64]>>(at%64) | stream[at/64+1]<<1<<(63-at%64)) & (1<<min(count, 64) - 1)
+}
+
+// unfortran fills the rows from a stream in which the first subscript runs fastest.
+func unfortran(set *Set, stream model.Bits) {
+	rows, width := len(set.Rows), max(1, set.Width)
+	for k := range model.Words(set.N) {
+		for first := 0; first < rows; first += 64 {
+			var tile [64]uint64
+			for j := range min(64, set.N-64*k) {
+				i := 64*k + j
+				tile[j] = bitsAt(stream, (i%width*(set.N/width)+i/width)*rows+first, rows-first)
+			}
+			bitmatrix.Transpose(&tile)
+			for mu, word := range tile[:min(64, rows-first)] {
+				set.Rows[first+mu][k] = word
+			}
+		}
+	}
+}
+
+// pack returns a bit for each value, in the file's order. It grows with the data that is really
+// there, whatever the header claims.
+func (a *array) pack() (model.Bits, error) {
+	var stream model.Bits
+	var code coding
+	low := 0.0
+	err := a.chunks(func(first int, data []byte) error {
+		// The fast loops know 1 and one other value. A chunk that has more is read value by value.
+		var known bool
+		from := len(stream)
+		if stream, known = a.packKnown(stream, data, low); known && code != (coding{}) {
+			return nil
+		}
+		clear(stream[from:])
+		for k := range len(data) / a.size {
+			value := a.value(data[k*a.size:])
+			if value == 1 {
+				stream.Flip(first + k)
+			} else if err := code.see(value, func() string { return a.place(first + k) }); err != nil {
+				return err
+			} else {
+				low = value
+			}
+		}
+		return nil
+	})
+	return append(stream, 0), err
+}
+
+// packKnown appends the bits of data, and reports whether all its values are 1 or low.
+func (a *array) packKnown(stream model.Bits, data []byte, low float64) (model.Bits, bool) {
+	one, other := a.encode(1), a.encode(low)
+	switch a.size {
+	case 2:
+		return packValues[uint16](stream, data, one, other)
+	case 4:
+		return packValues[uint32](stream, data, one, other)
+	case 8:
+		return packValues[uint64](stream, data, one, other)
+	}
+	// Eight bytes at a time. Bit 0 tells 1 from 0, and bit 1 tells it from -1.
+	const each = 0x0101010101010101
+	whole, lows, tells := len(data)&^63, uint64(other[0])*each, other[0]&1
+	var stray uint64
+	for at := 0; at < whole; at += 64 {
+		var word uint64
+		for k, block := 0, (*[64]byte)(data[at:]); k < 64; k += 8 {
+			differ := binary.LittleEndian.Uint64(block[k:]) ^ lows
+			ones := differ >> tells & each
+			stray |= differ ^ ones*uint64(other[0]^1)
+			word |= ones * 0x0102040810204080 >> 56 << k
+		}
+		stream = append(stream, word)
+	}
+	stream, known := packValues[uint8](stream, data[whole:], one, other)
+	return stream, known && stray == 0
+}
+
+func packValues[T uint8 | uint16 | uint32 | uint64](stream model.Bits, data, one, other []byte) (model.Bits, bool) {
+	as := func(data []byte) []T {
+		return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(T(0))))
+	}
+	high, low := as(one)[0], as(other)[0]
+	var stray T
+	for values := as(data); len(values) > 0; values = values[min(64, len(values)):] {
+		var word uint64
+		for k, value := range values[:min(64, len(values))] {
+			var bit T
+			if value == high {
+				bit = 1
+			}
+			word |= uint64(bit) << (k & 63)
+			stray |= (value ^ low) & (bit - 1)
+		}
+		stream = append(stream, word)
+	}
+	return stream, stray == 0
+}
+
+// encode returns the bytes of 1, 0 or -1 in the array's type.
+func (a *array) encode(value float64) []byte {
+	raw := uint64(int64(value))
+	if a.kind == 'f' {
+		raw = map[int]uint64{2: uint64(0x3C00 * value * value), 4: uint64(math.Float32bits(float32(value))), 8: math.Float64bits(value)}[a.size]
+		if a.size == 2 && value < 0 {
+			raw |= 0x8000
+		}
+	}
+	data := make([]byte, 8)
+	a.order.PutUint64(data, raw)
+	if a.order == binary.BigEndian {
+		copy(data, data[8-a.size:])
+	}
+	return data[:a.size]
+}
