@@ -1,0 +1,88 @@
+// Solve writes the amd64 kernels of the perceptron solvers and of enumeration.
+package main
+
+import (
+	"encoding/binary"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
+)
+
+var asm = emit.Asm
+
+// A tier is an instruction set with the size of its vectors.
+type tier struct {
+	name  string
+	bytes int
+}
+
+var avx2, avx512 = tier{"AVX2", 32}, tier{"AVX512", 64}
+
+func main() {
+	tabulate()
+	for _, t := range []tier{avx2, avx512} {
+		t.lookUp(2)
+		t.lookUp(3)
+	}
+	avx2.sift()
+	avx512.sift()
+	emit.Main()
+}
+
+func (t tier) vector() reg.VecVirtual {
+	if t == avx512 {
+		return asm.ZMM()
+	}
+	return asm.YMM()
+}
+
+func (t tier) zero() reg.VecVirtual {
+	v := t.vector()
+	asm.VXORPS(v, v, v)
+	return v
+}
+
+// repeat returns a vector with the value in every byte.
+func (t tier) repeat(value uint32) reg.VecVirtual {
+	word, v := asm.GP32(), t.vector()
+	asm.MOVL(operand.U32(value*0x01010101), word)
+	asm.VMOVD(word, v.AsX())
+	asm.VPBROADCASTD(v.AsX(), v)
+	return v
+}
+
+// nibbles returns the low and the high half of each byte, given a vector that repeats 15.
+func (t tier) nibbles(bytes, fifteen reg.VecVirtual) (low, high reg.VecVirtual) {
+	low, high = t.vector(), t.vector()
+	asm.VPSRLW(operand.U8(4), bytes, high)
+	asm.VANDPS(fifteen, bytes, low)
+	asm.VANDPS(fifteen, high, high)
+	return low, high
+}
+
+// constant declares 32 bytes of data.
+func constant(name string, byteAt func(i int) int) operand.Mem {
+	data := asm.StaticGlobal(name)
+	asm.DataAttributes(attr.RODATA | attr.NOPTR)
+	var bytes [32]byte
+	for i := range bytes {
+		bytes[i] = byte(byteAt(i))
+	}
+	for i := 0; i < len(bytes); i += 8 {
+		asm.AddDatum(i, operand.U64(binary.LittleEndian.Uint64(bytes[i:])))
+	}
+	return data
+}
+
+func function(name, signature string) {
+	asm.Function(name)
+	asm.Attributes(attr.NOSPLIT)
+	asm.SignatureExpr(signature)
+}
+
+func base(slice string) reg.Register { return asm.Load(asm.Param(slice).Base(), asm.GP64()) }
+
+func length(slice string) reg.Register { return asm.Load(asm.Param(slice).Len(), asm.GP64()) }

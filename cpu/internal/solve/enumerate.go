@@ -1,0 +1,185 @@
+package solve
+
+import (
+	"context"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+
+	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/hamming"
+	"github.com/spinwalk/spinwalk/model"
+)
+
+const (
+	// A batch of blocks goes through one pattern after another, and stays in the first-level cache.
+	batchBlocks = 128
+	// A thread takes this many blocks at a time, which is about a millisecond of work.
+	shareBlocks = 1 << 16
+	// listBytes is the memory that one listed solution takes while its clusters are found.
+	listBytes = 32
+)
+
+// A batch lists blocks of weight vectors that still have survivors.
+type batch struct {
+	alive [batchBlocks]hamming.Set
+	// places holds each block's number, counted from the start of the batch.
+	places [batchBlocks]uint32
+}
+
+// A mesh has the vectors of a block that satisfy one pattern, by the block's distance from it.
+type mesh [model.MaxEnumerateN - hamming.Low + 1]hamming.Set
+
+// sift keeps the vectors of the first blocks of src that satisfy a pattern. The distance of a block
+// from that pattern is the number of bits in place^high.
+func sift(dst, src *batch, blocks int, mesh *mesh, high uint32) (kept int, survivors uint64) {
+	for b, place := range src.places[:blocks] {
+		from, to, passes, count := &src.alive[b], &dst.alive[kept], &mesh[bits.OnesCount32(place^high)], 0
+		for k := range to {
+			word := from[k] & passes[k]
+			to[k], count = word, count+bits.OnesCount64(word)
+		}
+		dst.places[kept] = place
+		kept, survivors = kept+min(count, 1), survivors+uint64(count)
+	}
+	return kept, survivors
+}
+
+// A sieve enumerates parts of an instance on one thread.
+type sieve struct {
+	full   batch
+	halves [2]batch
+	meshes [model.MaxEnumerateLoad]mesh
+	highs  [model.MaxEnumerateLoad]uint32
+	drawn  int
+
+	job    model.Enumerate
+	result model.EnumerateResult
+}
+
+// start forgets the last instance.
+func (s *sieve) start(job *model.Enumerate, seed uint64) {
+	if s.job.N != job.N {
+		all := hamming.All(job.N)
+		for b := range batchBlocks {
+			s.full.alive[b], s.full.places[b] = all, uint32(b)
+		}
+	}
+	s.job, s.drawn, s.result = *job, 0, model.EnumerateResult{Seed: seed, N: job.N, Counts: make([]uint64, 0, job.N+4)}
+}
+
+func (s *sieve) draw() {
+	pattern := s.job.Pattern(s.result.Seed, s.drawn)
+	balls := &hamming.Balls()[pattern%hamming.Size]
+	for distance := range max(0, s.job.N-hamming.Low) + 1 {
+		s.meshes[s.drawn][distance] = balls[min(max(s.job.Farthest()-distance+1, 0), hamming.Low+1)]
+	}
+	s.highs[s.drawn] = uint32(pattern >> hamming.Low)
+	s.drawn++
+}
+
+// run takes the batch that starts at the given block through the patterns, until nothing is left.
+// Batches must come in ascending order.
+func (s *sieve) run(k *kernels, first uint64, listed *atomic.Uint64) {
+	r, src, blocks := &s.result, &s.full, int(min(batchBlocks, hamming.Blocks(s.job.N)))
+	for mu := range model.MaxEnumerateLoad {
+		if mu == s.drawn {
+			s.draw()
+		}
+		dst := &s.halves[mu%2]
+		kept, survivors := k.sift(dst, src, blocks, &s.meshes[mu], s.highs[mu]^uint32(first))
+		if kept == 0 {
+			return
+		}
+		src, blocks = dst, kept
+		if mu == len(r.Counts) {
+			r.Counts = append(r.Counts, 0)
+			r.Best = src.least(first)
+		}
+		r.Counts[mu] += survivors
+		if mu+1 == s.job.ClusterLoad && listed.Add(survivors) <= model.MaxListed {
+			r.Solutions = src.appendVectors(r.Solutions, first, blocks)
+		}
+	}
+}
+
+func (b *batch) vector(first uint64, block, word int, rest uint64) uint64 {
+	return (first+uint64(b.places[block]))<<hamming.Low + uint64(64*word+bits.TrailingZeros64(rest))
+}
+
+func (b *batch) least(first uint64) uint64 {
+	word := 0
+	for b.alive[0][word] == 0 {
+		word++
+	}
+	return b.vector(first, 0, word, b.alive[0][word])
+}
+
+func (b *batch) appendVectors(vectors []uint64, first uint64, blocks int) []uint64 {
+	for block := range blocks {
+		for word, rest := range &b.alive[block] {
+			for ; rest != 0; rest &= rest - 1 {
+				vectors = append(vectors, b.vector(first, block, word, rest))
+			}
+		}
+	}
+	return vectors
+}
+
+// sieves keeps the large scratch between seeds. Objects of this size start a page, and so a cache line.
+var sieves = sync.Pool{New: func() any { return new(sieve) }}
+
+// Enumerate runs seeds as one of the given number of workers, until the queue is empty or the run
+// is called off.
+func (p *Pool) Enumerate(ctx context.Context, queue *model.Queue[model.Enumerate, model.EnumerateResult], tier isa.Tier, workers int) error {
+	for task, seeds := queue.Take(1); seeds.Count > 0; task, seeds = queue.Take(1) {
+		job, bytes := &queue.Tasks[task].Job, int64(0)
+		if job.ClusterLoad > 0 {
+			bytes = listBytes << job.N >> job.ClusterLoad
+		}
+		err := p.holding(ctx, bytes, func() error {
+			result := enumerate(ctx, job, seeds.First, kernelsFor(tier), team(p.threads/workers))
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			job.Complete(&result)
+			return queue.Deliver([]model.Delivery[model.EnumerateResult]{{Task: task, Result: result}})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func enumerate(ctx context.Context, job *model.Enumerate, seed uint64, k *kernels, most team) model.EnumerateResult {
+	blocks := hamming.Blocks(job.N)
+	parts := make([]model.EnumerateResult, min(uint64(most), max(1, blocks/shareBlocks)))
+	var taken, listed atomic.Uint64
+	team(len(parts)).share(len(parts), func(part, _ int) {
+		s := sieves.Get().(*sieve)
+		s.start(job, seed)
+		for ctx.Err() == nil {
+			from := taken.Add(shareBlocks) - shareBlocks
+			if from >= blocks {
+				break
+			}
+			for first := from; first < min(from+shareBlocks, blocks); first += batchBlocks {
+				s.run(k, first, &listed)
+			}
+		}
+		parts[part], s.result = s.result, model.EnumerateResult{}
+		sieves.Put(s)
+	})
+	all := parts[0]
+	for _, part := range parts[1:] {
+		if part.Capacity() > all.Capacity() || part.Capacity() == all.Capacity() && part.Best < all.Best {
+			all, part = part, all
+		}
+		for mu, count := range part.Counts {
+			all.Counts[mu] += count
+		}
+		all.Solutions = append(all.Solutions, part.Solutions...)
+	}
+	return all
+}

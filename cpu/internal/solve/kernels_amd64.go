@@ -1,0 +1,22 @@
+package solve
+
+import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+
+//go:generate go run -C ../../asmgen ./solve -out ../internal/solve/kernels_amd64.s
+
+var vectorKernels = map[isa.Tier]*kernels{
+	isa.AVX2:   {tabulateAVX2, [...]func([]stripSums, []byte, []byte, int){lookUp2AVX2, lookUp3AVX2}, siftAVX2},
+	isa.AVX512: {tabulateAVX2, [...]func([]stripSums, []byte, []byte, int){lookUp2AVX512, lookUp3AVX512}, siftAVX512},
+}
+
+// None of these may be given an empty range.
+
+func tabulateAVX2(tables []byte, vector []uint16, digits int)
+
+func lookUp2AVX2(sums []stripSums, bits, tables []byte, cells int)
+func lookUp3AVX2(sums []stripSums, bits, tables []byte, cells int)
+func lookUp2AVX512(sums []stripSums, bits, tables []byte, cells int)
+func lookUp3AVX512(sums []stripSums, bits, tables []byte, cells int)
+
+func siftAVX2(dst, src *batch, blocks int, mesh *mesh, high uint32) (kept int, survivors uint64)
+func siftAVX512(dst, src *batch, blocks int, mesh *mesh, high uint32) (kept int, survivors uint64)

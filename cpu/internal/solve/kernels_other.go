@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package solve
+
+import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+
+var vectorKernels map[isa.Tier]*kernels

@@ -1,0 +1,48 @@
+// Package hamming holds the table that lets an enumeration test 512 weight vectors at once.
+//
+// The vectors of a block share all weights but the first nine. Those that satisfy a pattern lie in a
+// Hamming ball around the pattern's first nine values, whose radius depends on the other weights.
+package hamming
+
+import (
+	"math/bits"
+	"sync"
+)
+
+const (
+	// Low is the number of weights that vary within a block.
+	Low = 9
+	// Size is the number of vectors in a block.
+	Size = 1 << Low
+)
+
+// A Set has a bit for each vector of a block.
+type Set [Size / 64]uint64
+
+// Balls returns the table whose entry [centre][r] has the vectors at a distance below r.
+var Balls = sync.OnceValue(func() *[Size][Low + 2]Set {
+	balls := new([Size][Low + 2]Set)
+	for centre := range balls {
+		around := &balls[centre]
+		for v := range Size {
+			around[bits.OnesCount(uint(v^centre))+1][v/64] |= 1 << (v % 64)
+		}
+		for r := 1; r < len(around); r++ {
+			for k, inner := range around[r-1] {
+				around[r][k] |= inner
+			}
+		}
+	}
+	return balls
+})
+
+// Blocks returns the number of blocks of vectors of n weights.
+func Blocks(n int) uint64 { return 1 << max(0, n-Low) }
+
+// All returns the vectors of a block that exist with n weights.
+func All(n int) (all Set) {
+	for k := range all {
+		all[k] = 1<<min(max(1<<min(n, Low)-64*k, 0), 64) - 1
+	}
+	return all
+}

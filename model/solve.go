@@ -1,0 +1,186 @@
+package model
+
+import "gorgonia.org/tensor"
+
+// An Algorithm is a way of learning all patterns of an instance at once.
+type Algorithm string
+
+// The algorithms. docs/solvers.md defines each.
+const (
+	// AMP is reinforced approximate message passing.
+	AMP Algorithm = "amp"
+	// SBPI is the stochastic on-line rule inspired by belief propagation.
+	SBPI Algorithm = "sbpi"
+)
+
+// SBPIChance is the probability, in units of 2⁻³², that a barely learned pattern strengthens the
+// weights that agree with it: 0.3.
+const SBPIChance = 3 << 32 / 10
+
+// Limits of a [Solve]. At MaxSolveBits, the patterns of one [AMP] instance take 8 GiB.
+const (
+	MaxSolveN    = 1 << 20
+	MaxSolveLoad = 1 << 20
+	MaxSolveBits = 1 << 35
+	MinStep      = 1e-7
+	MaxSweeps    = 10_000_000
+)
+
+// Solve is the job of finding N weights of an Ising perceptron that satisfy Load patterns. A seed
+// has the same patterns as under a [Walk]. Start from [NewSolve] or [NewSolveOf], which set the defaults.
+type Solve struct {
+	N, Load   int
+	Algorithm Algorithm
+	// Margin is the least stability of a learned pattern.
+	Margin int
+	// Teacher takes the labels from a random teacher perceptron.
+	Teacher bool
+	// Step is the growth of the reinforcement in each sweep of [AMP], which gives up when that passes 1.
+	Step float64
+	// Tilt is the strength of the random field that makes the attempts of [AMP] on one instance
+	// differ. Attempt 0 has none.
+	Tilt float64
+	// Sweeps is the time allowed to [SBPI], in units of Load presentations.
+	Sweeps int
+	// OneInstance makes the seeds count attempts on the patterns of the seed Instance. Otherwise
+	// each seed is attempt 0 on its own patterns.
+	OneInstance bool
+	Instance    uint64
+	// Patterns, if not nil, replace the random ones, and the seeds count attempts. Their labels are
+	// folded in.
+	Patterns *Patterns
+}
+
+// NewSolve returns the default job for n weights and a number of random patterns.
+func NewSolve(n, load int) Solve {
+	return Solve{N: n, Load: load, Algorithm: AMP, Margin: 1, Step: 5e-4, Tilt: 0.02, Sweeps: 4000}
+}
+
+// NewSolveOf returns the default job for the given patterns, whose labels are folded in.
+func NewSolveOf(patterns *Patterns) Solve {
+	job := NewSolve(patterns.N, len(patterns.Rows))
+	job.Patterns = patterns
+	return job
+}
+
+// Validate returns an [InputError] if the job cannot be run.
+func (s Solve) Validate() error {
+	switch {
+	case s.Algorithm != AMP && s.Algorithm != SBPI:
+		return Invalid("unknown solver %q: choose from %s, %s", string(s.Algorithm), AMP, SBPI)
+	case s.N < 1 || s.N > MaxSolveN:
+		return Invalid("n is %d, but must be from 1 to %d", s.N, MaxSolveN)
+	case s.Load < 1 || s.Load > MaxSolveLoad:
+		return Invalid("the load is %d patterns, but must be from 1 to %d", s.Load, MaxSolveLoad)
+	case int64(s.N)*int64(s.Load) > MaxSolveBits:
+		return Invalid("%d patterns of %d weights are past the limit of %d values that keeps them in memory", s.Load, s.N, int64(MaxSolveBits))
+	case s.Margin < 1 || s.Margin > s.N:
+		return Invalid("margin is %d, but must be from 1 to n, which is %d", s.Margin, s.N)
+	case !(s.Step >= MinStep && s.Step <= 1):
+		return Invalid("step is %g, but must be from %g to 1", s.Step, MinStep)
+	case !(s.Tilt >= 0 && s.Tilt <= 1):
+		return Invalid("tilt is %g, but must be from 0 to 1", s.Tilt)
+	case s.Sweeps < 1 || s.Sweeps > MaxSweeps:
+		return Invalid("sweeps is %d, but must be from 1 to %d", s.Sweeps, MaxSweeps)
+	case s.Patterns != nil:
+		return s.validatePatterns()
+	}
+	return nil
+}
+
+func (s Solve) validatePatterns() error {
+	if s.Teacher {
+		return Invalid("given patterns have their own labels, and take no teacher")
+	}
+	if s.Patterns.N != s.N || len(s.Patterns.Rows) != s.Load {
+		return Invalid("the job is for %d patterns of %d weights, but has %d of %d", s.Load, s.N, len(s.Patterns.Rows), s.Patterns.N)
+	}
+	for mu, row := range s.Patterns.Rows {
+		if len(row) != Words(s.N) || s.N%64 != 0 && row[s.N/64]>>(s.N%64) != 0 {
+			return Invalid("pattern %d does not have %d values", mu, s.N)
+		}
+	}
+	return nil
+}
+
+func (s Solve) validateSeeds(seeds Seeds) error {
+	if s.SharesInstance() && seeds.First+seeds.Count > MaxWalkers {
+		return Invalid("an instance has %d attempts, fewer than the %d asked for", uint64(MaxWalkers), seeds.First+seeds.Count)
+	}
+	return nil
+}
+
+// SharesInstance reports whether all seeds have the same patterns.
+func (s Solve) SharesInstance() bool { return s.OneInstance || s.Patterns != nil }
+
+// Streams returns the random streams of a seed. Attempt k has those of walker k.
+func (s Solve) Streams(seed uint64) Streams {
+	return Walk{N: s.N, OneInstance: s.SharesInstance(), Instance: s.Instance}.Streams(seed)
+}
+
+// Farthest returns the most weights that may disagree with a learned pattern. At exactly that
+// distance a pattern is barely learned.
+func (s Solve) Farthest() int { return farthest(s.N, s.Margin) }
+
+// SweepLimit returns the most sweeps that an attempt takes.
+func (s Solve) SweepLimit() int {
+	if s.Algorithm == AMP {
+		return int(1/s.Step) + 1
+	}
+	return s.Sweeps
+}
+
+// Source returns a function that writes pattern mu of a seed into dst, with its label folded in.
+func (s Solve) Source(seed uint64) func(dst Bits, mu int) {
+	if s.Patterns != nil {
+		return func(dst Bits, mu int) { copy(dst, s.Patterns.Rows[mu]) }
+	}
+	streams := s.Streams(seed)
+	var teacher Bits
+	if s.Teacher {
+		teacher = NewBits(s.N)
+		streams.Teacher(teacher)
+	}
+	return func(dst Bits, mu int) { streams.Pattern(dst, mu, teacher) }
+}
+
+// Check tests any weights against the patterns of a seed, in exact integers. It keeps the weights,
+// and leaves Sweeps at 0. Backends make their results with it, so no solver vouches for itself.
+func (s Solve) Check(seed uint64, weights Bits) SolveResult {
+	result := SolveResult{Seed: seed, N: s.N, Packed: weights}
+	source, pattern, frozen, farthest := s.Source(seed), NewBits(s.N), NewBits(s.N), s.Farthest()
+	for mu := range s.Load {
+		source(pattern, mu)
+		if distance := pattern.Distance(weights); distance > farthest {
+			result.Errors++
+		} else if distance == farthest {
+			for k := range frozen {
+				frozen[k] |= ^(pattern[k] ^ weights[k])
+			}
+		}
+	}
+	frozen.trim(s.N)
+	result.Frozen = frozen.Count()
+	return result
+}
+
+// SolveResult is what one attempt achieved.
+type SolveResult struct {
+	Seed uint64
+	N    int
+	// Packed holds the weights that had the fewest errors at the end of a sweep, the earliest if
+	// several did.
+	Packed Bits
+	// Errors counts the patterns that those weights do not satisfy.
+	Errors int
+	// Frozen counts the weights whose flip would lose a pattern that is satisfied.
+	Frozen int
+	// Sweeps counts the passes over the patterns.
+	Sweeps int
+}
+
+// Solved reports whether the weights satisfy every pattern.
+func (r SolveResult) Solved() bool { return r.Errors == 0 }
+
+// Weights returns the weights as a vector of int8 ±1.
+func (r SolveResult) Weights() *tensor.Dense { return dense(r.Packed.Signs(r.N), r.N) }
