@@ -40,8 +40,8 @@ type Solve struct {
 	// Tilt is the strength of the random field that makes the attempts of [AMP] on one instance
 	// differ. Attempt 0 has none.
 	Tilt float64
-	// Sweeps is the time allowed to [SBPI], in units of Load presentations.
-	Sweeps int
+	// MaxSweeps is the time allowed to [SBPI], in units of Load presentations.
+	MaxSweeps int
 	// OneInstance makes the seeds count attempts on the patterns of the seed Instance. Otherwise
 	// each seed is attempt 0 on its own patterns.
 	OneInstance bool
@@ -53,7 +53,7 @@ type Solve struct {
 
 // NewSolve returns the default job for n weights and a number of random patterns.
 func NewSolve(n, load int) Solve {
-	return Solve{N: n, Load: load, Algorithm: AMP, Margin: 1, Step: 5e-4, Tilt: 0.02, Sweeps: 4000}
+	return Solve{N: n, Load: load, Algorithm: AMP, Margin: 1, Step: 1e-3, Tilt: 0.02, MaxSweeps: 2000}
 }
 
 // NewSolveOf returns the default job for the given patterns, whose labels are folded in.
@@ -80,8 +80,8 @@ func (s Solve) Validate() error {
 		return Invalid("step is %g, but must be from %g to 1", s.Step, MinStep)
 	case !(s.Tilt >= 0 && s.Tilt <= 1):
 		return Invalid("tilt is %g, but must be from 0 to 1", s.Tilt)
-	case s.Sweeps < 1 || s.Sweeps > MaxSweeps:
-		return Invalid("sweeps is %d, but must be from 1 to %d", s.Sweeps, MaxSweeps)
+	case s.MaxSweeps < 1 || s.MaxSweeps > MaxSweeps:
+		return Invalid("max-sweeps is %d, but must be from 1 to %d", s.MaxSweeps, MaxSweeps)
 	case s.Patterns != nil:
 		return s.validatePatterns()
 	}
@@ -127,7 +127,7 @@ func (s Solve) SweepLimit() int {
 	if s.Algorithm == AMP {
 		return int(1/s.Step) + 1
 	}
-	return s.Sweeps
+	return s.MaxSweeps
 }
 
 // Source returns a function that writes pattern mu of a seed into dst, with its label folded in.

@@ -45,7 +45,7 @@ func (l *learner) attempt(ctx context.Context, streams model.Streams, best model
 	streams.Start(l.weights, 0)
 	l.planes = l.planes[:0]
 	random, load, farthest := streams.Moves(), l.job.Load, l.job.Farthest()
-	for fewest := load + 1; fewest > 0 && sweeps < l.job.Sweeps; sweeps++ {
+	for fewest := load + 1; fewest > 0 && sweeps < l.job.MaxSweeps; sweeps++ {
 		for shown := range load {
 			if shown%1024 == 0 && ctx.Err() != nil {
 				return sweeps
