@@ -55,6 +55,6 @@ func reproduce(c *cli.Context) error {
 	if err := comparison.Write(c.App.Writer, outputFormat(c)); err != nil {
 		return err
 	}
-	note(c.App.ErrWriter, "figures 2, 3 and 4 are in %s", dir)
+	note(c.App.ErrWriter, "figures 2, 3 and 4 and the overview are in %s", dir)
 	return saveCSV(filepath.Join(dir, "comparison.csv"), comparison)
 }

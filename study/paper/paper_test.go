@@ -1,14 +1,18 @@
 package paper
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/spinwalk/spinwalk/cpu"
+	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study"
+	"github.com/spinwalk/spinwalk/study/perceptron"
 	"github.com/spinwalk/spinwalk/study/sweep"
+	"github.com/spinwalk/spinwalk/study/table"
 )
 
 func TestReproduce(t *testing.T) {
@@ -23,6 +27,8 @@ func TestReproduce(t *testing.T) {
 		{3, "c", params{"n": "101", "alpha": "0.35"}, 10, 0},
 		{4, "d", params{"n": "101"}, 10, 0},
 		{0, "e", params{"strategy": "pair", "n": "101", "t-max": "1"}, 2, 0},
+		{0, "solvers", params{"n": "25", "alpha": "0.4:1.2:0.4"}, 5, 0},
+		{0, "exact", params{"n": "11,13"}, 5, 0},
 	}, false).Reproduce(func(s study.Study) (*study.Summary, error) {
 		return s.Run(t.Context(), study.Machine{Backend: backend})
 	})
@@ -39,10 +45,34 @@ func TestReproduce(t *testing.T) {
 	if want := []any{"yes", "no", "yes", "guide only", "needs --full"}; !slices.Equal(verdicts, want) {
 		t.Errorf("got %v, want %v", verdicts, want)
 	}
-	for _, name := range []string{"figure2.png", "figure3.pdf", "figure4.png"} {
+	for _, name := range []string{"figure2.png", "figure3.pdf", "figure4.png", "overview.png", "overview.pdf"} {
 		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+// A walk that is run as a solver at every load must get the capacity that it has as a walk.
+func TestTheOverviewMeasuresSolversAsItDoesWalks(t *testing.T) {
+	backend, err := cpu.New(cpu.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var results []table.Record
+	for _, s := range []study.Study{
+		{Experiment: perceptron.Capacity(), Params: params{"n": "25", "t-max": "10"}},
+		{Experiment: perceptron.Solve(), Params: params{"n": "25", "t-max": "10", "solver": "swf", "alpha": "0.04:1.4:0.04"}},
+	} {
+		s.Seeds = model.Seeds{Count: 50}
+		summary, err := s.Run(t.Context(), study.Machine{Backend: backend})
+		if err != nil {
+			t.Fatal(err)
+		}
+		results = append(results, summary.Table()...)
+	}
+	points := overview(results)[0].Curves[0].Points
+	if len(points) != 2 || math.Abs(points[0].Y-points[1].Y) > 1e-12 {
+		t.Errorf("the two capacities are %v", points)
 	}
 }
 

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study"
+	"github.com/spinwalk/spinwalk/study/figure"
 	"github.com/spinwalk/spinwalk/study/perceptron"
 	"github.com/spinwalk/spinwalk/study/table"
 )
@@ -14,7 +16,7 @@ import (
 type params = map[string]string
 
 type part struct {
-	// figure is the number of the paper's figure, or 0 for the pair moves, which it does not have.
+	// figure is the number of the paper's figure, or 0 for what it does not have.
 	figure int
 	name   string
 	params params
@@ -22,7 +24,7 @@ type part struct {
 	quick, full uint64
 }
 
-const walks = "swf,dwf,maxstability,walklearning"
+const walks, solvers = "swf,dwf,maxstability,walklearning", "amp,sbpi"
 
 var parts = []part{
 	{2, "small", params{"strategy": walks, "n": "25,51,101"}, 40_000, 1_000_000},
@@ -37,6 +39,17 @@ var parts = []part{
 	{0, "pair-1001", params{"strategy": "pair", "n": "1001", "t-max": "100"}, 0, 1000},
 	{0, "pair-relearning-101", params{"strategy": "pair-relearning", "n": "101", "t-max": "100"}, 200, 1000},
 	{0, "pair-relearning-1001", params{"strategy": "pair-relearning", "n": "1001", "t-max": "100"}, 0, 100},
+	{0, "pair-small", params{"strategy": "pair", "n": "25,51"}, 1000, 10_000},
+	{0, "pair-medium", params{"strategy": "pair", "n": "201,501", "t-max": "100"}, 30, 1000},
+	{0, "pair-relearning-small", params{"strategy": "pair-relearning", "n": "25,51", "t-max": "100"}, 200, 1000},
+	{0, "pair-relearning-medium", params{"strategy": "pair-relearning", "n": "201,501", "t-max": "100"}, 0, 100},
+	{0, "solvers-small", params{"solver": solvers, "n": "25,51,101", "alpha": "0.1:0.5:0.1,0.56:1.4:0.04"}, 100, 10_000},
+	{0, "solvers-medium", params{"solver": solvers, "n": "201,501", "alpha": "0.3,0.5:0.95:0.03"}, 20, 1000},
+	{0, "solvers-large", params{"solver": solvers, "n": "1001", "alpha": "0.5,0.6:0.82:0.02"}, 10, 1000},
+	{0, "solvers-huge", params{"solver": solvers, "n": "2001,5001", "alpha": "0.5,0.6:0.82:0.02"}, 0, 100},
+	{0, "exact-small", params{"n": "11:25:2", "alpha": "0"}, 1000, 100_000},
+	{0, "exact-medium", params{"n": "27:31:2", "alpha": "0"}, 200, 10_000},
+	{0, "exact-large", params{"n": "33:41:2", "alpha": "0"}, 0, 300},
 }
 
 // A Plan holds the studies behind the paper's figures and numbers.
@@ -54,10 +67,14 @@ func newPlan(dir string, parts []part, full bool) Plan {
 	plan := Plan{dir: dir}
 	for _, p := range parts {
 		s := study.Study{Experiment: perceptron.Capacity(), Params: p.params, Seeds: model.Seeds{Count: p.quick}}
-		switch p.figure {
-		case 3:
+		switch {
+		case strings.HasPrefix(p.name, "solvers"):
+			s.Experiment = perceptron.Solve()
+		case strings.HasPrefix(p.name, "exact"):
+			s.Experiment = perceptron.Enumerate()
+		case p.figure == 3:
 			s.Experiment = perceptron.Distances()
-		case 4:
+		case p.figure == 4:
 			s.Experiment = perceptron.Frozen()
 		}
 		if full {
@@ -87,7 +104,7 @@ func (p Plan) Validate() error {
 // the published numbers with ours.
 func (p Plan) Reproduce(run func(study.Study) (*study.Summary, error)) (table.Table, error) {
 	var results []table.Record
-	var figure *study.Summary
+	var merged *study.Summary
 	for i, s := range p.studies {
 		summary, err := run(s)
 		if err == nil {
@@ -99,18 +116,23 @@ func (p Plan) Reproduce(run func(study.Study) (*study.Summary, error)) (table.Ta
 		results = append(results, summary.Table()...)
 		number := p.figures[i]
 		if i == 0 || number != p.figures[i-1] {
-			figure = summary
+			merged = summary
 		} else {
-			figure.Results = append(figure.Results, summary.Results...)
+			merged.Results = append(merged.Results, summary.Results...)
 		}
 		if number == 0 || slices.Contains(p.figures[i+1:], number) {
 			continue
 		}
-		for _, format := range []string{"png", "pdf"} {
-			if err := figure.Figure().Save(filepath.Join(p.dir, fmt.Sprintf("figure%d.%s", number, format))); err != nil {
-				return nil, err
-			}
+		if err := p.save(merged.Figure(), fmt.Sprint("figure", number)); err != nil {
+			return nil, err
 		}
 	}
-	return compare(results), nil
+	return compare(results), p.save(overview(results), "overview")
+}
+
+func (p Plan) save(f figure.Figure, name string) error {
+	if err := f.Save(filepath.Join(p.dir, name+".png")); err != nil {
+		return err
+	}
+	return f.Save(filepath.Join(p.dir, name+".pdf"))
 }

@@ -30,7 +30,7 @@ func Capacity() *study.Experiment {
 		Params: []sweep.Param{
 			nParam, strategyParam, tMaxParam, marginParam, fractionParam, restartsParam, teacherParam,
 			{Name: "alpha", Field: "alpha_goal", Kind: sweep.Float, Default: sweep.None,
-				Label: "load α", Symbol: "α", Usage: "stop at this load, rounded to whole patterns"},
+				Label: loadLabel, Symbol: "α", Usage: "stop at this load, rounded to whole patterns"},
 		},
 		Columns: []folder.Column{
 			{Name: "learned"}, {Name: "alpha"}, {Name: "reached"}, {Name: "moves"}, {Name: "flips"},
@@ -47,9 +47,7 @@ func Capacity() *study.Experiment {
 func capacityRow(row *folder.Row, job *model.Walk, r model.WalkResult) {
 	n, overlap := float64(job.N), math.NaN()
 	if job.Teacher {
-		teacher := model.NewBits(job.N)
-		job.Streams(r.Seed).Teacher(teacher)
-		overlap = float64(job.N-2*teacher.Distance(r.Packed)) / n
+		overlap = teacherOverlap(job.Streams(r.Seed), r.Packed)
 	}
 	row.Values = append(row.Values[:0],
 		float64(r.Learned), r.Alpha(), float64(r.Reached)/n, float64(r.Moves), float64(r.Flips),

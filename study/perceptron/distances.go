@@ -28,6 +28,7 @@ func Distances() *study.Experiment {
 			"--n 1001 --alpha 0.15,0.2 --plot distances.pdf",
 			"--n 1001 --alpha 0.15 --solutions 10000 --curves histogram.csv",
 			"--n 101 --alpha 0.35 --seeds 100 --out runs/distances",
+			"--n 1001 --alpha 0.15 --solver amp,sbpi,swf --plot solvers.pdf",
 		},
 		Seeds: 1,
 		Params: []sweep.Param{
@@ -35,7 +36,10 @@ func Distances() *study.Experiment {
 			{Name: "alpha", Kind: sweep.Float, Prominent: true, Symbol: "α", Usage: "the load, rounded to whole patterns"},
 			{Name: "solutions", Kind: sweep.Int, Default: "100", Prominent: true, Usage: "solutions to find of each instance"},
 			inconspicuous(strategyParam), tMaxParam, marginParam, fractionParam, restartsParam, teacherParam,
-			{Name: "patience", Kind: sweep.Int, Default: "5000", Usage: "give an instance up after this many stuck walkers in a row"},
+			{Name: "patience", Kind: sweep.Int, Default: "5000", Usage: "give an instance up after this many failed attempts in a row"},
+			{Name: "solver", Kind: sweep.Word, Default: sweep.None, Usage: "in place of the strategy, one of " + solverNames},
+			stepParam, sweepsParam,
+			{Name: "tilt", Kind: sweep.Float, Default: sweep.Text(solveDefaults.Tilt), Usage: "strength of the random field that makes amp's attempts differ"},
 		},
 		Columns: []folder.Column{
 			{Name: "found"}, {Name: "attempts"},
@@ -62,20 +66,20 @@ func checkDistances(p sweep.Point) error {
 	case s.patience < 1 || s.patience > maxPatience:
 		return model.Invalid("patience is %d, but must be from 1 to %d", s.patience, maxPatience)
 	}
-	return checkWalk(p)
+	return checkMethod(p)
 }
 
 func computeDistances(ctx context.Context, on study.Machine, tasks []study.Task, emit study.Emit) error {
 	return searchAll(ctx, on.Backend, tasks, func(s *search) (err error) {
 		var h histogram
 		if len(s.solutions) == s.wanted {
-			if h, err = countPairs(ctx, s.solutions, s.job.N, on.Threads); err != nil {
+			if h, err = countPairs(ctx, s.solutions, s.job.walk.N, on.Threads); err != nil {
 				return err
 			}
 		}
-		_, mean, sd := h.moments(s.job.N)
+		_, mean, sd := h.moments(s.job.walk.N)
 		return emit(s.task, &folder.Row{
-			Seed:    s.job.Instance,
+			Seed:    s.instance,
 			Values:  []float64{float64(len(s.solutions)), float64(s.attempts), mean, sd, float64(h.least)},
 			Series:  [][]float64{h.pairs},
 			Weights: s.solutions,
@@ -90,7 +94,7 @@ type distancesTally struct {
 }
 
 func (t *distancesTally) Add(row *folder.Row) error {
-	n, found, attempts, least := t.search.job.N, row.Values[0], row.Values[1], row.Values[4]
+	n, found, attempts, least := t.search.job.walk.N, row.Values[0], row.Values[1], row.Values[4]
 	t.attempts.Add(attempts)
 	if found < float64(t.search.wanted) {
 		return nil
@@ -121,7 +125,7 @@ func (t *distancesTally) Err() error {
 }
 
 func (t *distancesTally) Fields() table.Record {
-	pairs, mean, sd := t.pooled.moments(t.search.job.N)
+	pairs, mean, sd := t.pooled.moments(t.search.job.walk.N)
 	return table.Record{
 		{Name: "attempts", Value: t.attempts.Mean()},
 		{Name: "distance_mean", Value: mean},
@@ -135,7 +139,7 @@ func (t *distancesTally) Fields() table.Record {
 }
 
 func (t *distancesTally) Curve() (curve table.Table) {
-	n, h := t.search.job.N, t.pooled.trimmed()
+	n, h := t.search.job.walk.N, t.pooled.trimmed()
 	total, mean, sd := h.moments(n)
 	for i, count := range h.pairs {
 		hamming := h.least + i

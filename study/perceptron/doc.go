@@ -1,3 +1,3 @@
-// Package perceptron declares the experiments on random walks in the Ising perceptron, one to a
-// file. Package study runs them.
+// Package perceptron declares the experiments on the Ising perceptron, one to a file: its random
+// walks, its solvers and its exact enumeration. Package study runs them.
 package perceptron

@@ -3,4 +3,6 @@ package perceptron
 import "github.com/spinwalk/spinwalk/study"
 
 // Experiments lists the experiments of this package.
-func Experiments() []*study.Experiment { return []*study.Experiment{Capacity(), Distances(), Frozen()} }
+func Experiments() []*study.Experiment {
+	return []*study.Experiment{Capacity(), Distances(), Frozen(), Solve(), Enumerate()}
+}

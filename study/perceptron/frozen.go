@@ -136,10 +136,9 @@ func (t *frozenTally) Curve() table.Table {
 }
 
 func frozenFigure(s *study.Summary) figure.Figure {
-	const load = "load α"
 	panels := figure.Figure{
-		{X: load, Y: "frozen fraction"}, {X: load, Y: "learning time (N moves)", LogY: true},
-		{X: load, Y: "mean frozen fraction"}, {X: load, Y: "mean learning time (N moves)"},
+		{X: loadLabel, Y: "frozen fraction"}, {X: loadLabel, Y: "learning time (N moves)", LogY: true},
+		{X: loadLabel, Y: "mean frozen fraction"}, {X: loadLabel, Y: "mean learning time (N moves)"},
 	}
 	add := func(panel int, label string, style figure.Style, colour int, points []figure.Point) {
 		panels[panel].Curves = append(panels[panel].Curves, figure.Curve{Label: label, Style: style, Colour: colour, Points: points})

@@ -11,10 +11,12 @@ import (
 )
 
 // A search looks for solutions of one instance. Its solutions are those of the first walkers that
-// succeed, in the walkers' order, so they do not depend on how many are sent out at a time.
+// succeed, in the walkers' order, so they do not depend on how many are sent out at a time. A
+// solver's attempts count as walkers.
 type search struct {
 	task             int
-	job              model.Walk
+	job              method
+	instance         uint64
 	wanted, patience int
 
 	solutions []model.Bits
@@ -26,25 +28,26 @@ type search struct {
 }
 
 func newSearch(task int, p sweep.Point, instance uint64) *search {
-	s := &search{task: task, job: walk(p), wanted: sweep.Get[int](p, "solutions"), patience: sweep.Get[int](p, "patience")}
-	s.job.OneInstance, s.job.Instance = true, instance
-	return s
+	return &search{
+		task: task, job: newMethod(p).onInstance(instance), instance: instance,
+		wanted: sweep.Get[int](p, "solutions"), patience: sweep.Get[int](p, "patience"),
+	}
 }
 
 func (s *search) over() bool { return len(s.solutions) == s.wanted || s.failures == s.patience }
 
 // send returns the next walkers: as many as should end the search, but no more than limit.
-func (s *search) send(limit int) model.Task[model.Walk] {
+func (s *search) send(limit int) model.Task[method] {
 	needed := s.wanted - len(s.solutions)
 	likely := needed * (s.attempts + 1) / (len(s.solutions) + 1)
 	s.pending = min(likely+likely/8, needed+s.patience-s.failures, limit)
 	s.batch = make([]model.Bits, s.pending)
-	return model.Task[model.Walk]{Job: s.job, Seeds: model.Seeds{First: uint64(s.attempts), Count: uint64(s.pending)}}
+	return model.Task[method]{Job: s.job, Seeds: model.Seeds{First: uint64(s.attempts), Count: uint64(s.pending)}}
 }
 
-func (s *search) receive(r model.WalkResult) {
-	if r.Stop == model.ReachedGoal {
-		s.batch[r.Seed-uint64(s.attempts)] = r.Packed
+func (s *search) receive(o outcome) {
+	if o.solved {
+		s.batch[o.seed-uint64(s.attempts)] = o.weights
 	}
 	if s.pending--; s.pending > 0 {
 		return
@@ -62,13 +65,13 @@ func (s *search) receive(r model.WalkResult) {
 // searchAll runs a search for every seed of every task, and passes it to finish when it is over.
 // Each round sends the walkers of many searches to the backend in one call.
 func searchAll(ctx context.Context, backend model.Backend, tasks []study.Task, finish func(*search) error) error {
-	instances, err := model.NewQueue[model.Walk, struct{}](study.Jobs(tasks, walk), nil)
+	instances, err := model.NewQueue[method, struct{}](study.Jobs(tasks, newMethod), nil)
 	if err != nil {
 		return err
 	}
 	var open []*search
 	for pace := (pace{walkers: 4 * leastRound}); len(open) > 0 || instances.Left() > 0; {
-		var round []model.Task[model.Walk]
+		var round []model.Task[method]
 		walkers, words := 0, 0
 		for walkers < pace.walkers && words < mostRoundWords && (len(round) < len(open) || instances.Left() > 0) {
 			if len(round) == len(open) {
@@ -76,13 +79,13 @@ func searchAll(ctx context.Context, backend model.Backend, tasks []study.Task, f
 				open = append(open, newSearch(task, tasks[task].Point, seed.First))
 			}
 			s := open[len(round)]
-			size := model.Words(s.job.N)
+			size := model.Words(s.job.walk.N)
 			round = append(round, s.send(min(pace.walkers-walkers, mostRoundWords/size)))
 			walkers, words = walkers+s.pending, words+(s.pending+len(s.solutions))*size
 		}
 		began := time.Now()
-		err := backend.Walk(ctx, round, func(i int, r model.WalkResult) error {
-			if open[i].receive(r); open[i].over() {
+		err := attempt(ctx, backend, round, func(i int, o outcome) error {
+			if open[i].receive(o); open[i].over() {
 				return finish(open[i])
 			}
 			return nil

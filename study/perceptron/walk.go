@@ -1,6 +1,7 @@
 package perceptron
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -14,12 +15,13 @@ import (
 
 // The parameters and columns that the experiments share.
 var (
-	defaults = model.NewWalk(0)
+	defaults      = model.NewWalk(0)
+	strategyNames = strings.ReplaceAll(strings.Trim(fmt.Sprint(model.Strategies()), "[]"), " ", ", ")
 
 	nParam = sweep.Param{Name: "n", Kind: sweep.Int, Default: "101", Prominent: true,
 		Label: "number of weights N", Symbol: "N", Usage: "number of weights"}
 	strategyParam = sweep.Param{Name: "strategy", Kind: sweep.Word, Default: string(defaults.Strategy), Prominent: true,
-		Symbol: "strategy", Usage: "one of " + strings.ReplaceAll(strings.Trim(fmt.Sprint(model.Strategies()), "[]"), " ", ", ")}
+		Symbol: "strategy", Usage: "one of " + strategyNames}
 	tMaxParam = sweep.Param{Name: "t-max", Kind: sweep.Float, Default: sweep.Text(defaults.TMax),
 		Label: "time allowed per pattern", Usage: "time allowed for one pattern, in units of N moves"}
 	marginParam = sweep.Param{Name: "margin", Kind: sweep.Int, Default: sweep.Text(defaults.Margin),
@@ -36,14 +38,17 @@ var (
 	}}
 )
 
+const loadLabel = "load α"
+
 func stopValue(stop model.Stop) float64 { return float64(stop - model.Frozen) }
 
-// walk returns the job of a point. Parameters that its experiment lacks are zero.
+// walk returns the job of a point. Parameters that its experiment lacks are zero. A solver stands
+// for the strategy.
 func walk(p sweep.Point) model.Walk {
 	n := sweep.Get[int](p, "n")
 	return model.Walk{
 		N:           n,
-		Strategy:    model.Strategy(sweep.Get[string](p, "strategy")),
+		Strategy:    model.Strategy(cmp.Or(sweep.Get[string](p, "solver"), sweep.Get[string](p, "strategy"))),
 		TMax:        sweep.Get[float64](p, "t-max"),
 		Margin:      sweep.Get[int](p, "margin"),
 		Fraction:    sweep.Get[float64](p, "fraction"),
@@ -61,9 +66,19 @@ func checkWalk(p sweep.Point) error {
 	}
 	alpha, given := p.Value("alpha").(float64)
 	if patterns := math.Round(alpha * float64(job.N)); given && (patterns < 1 || patterns > model.MaxGoal) {
-		return model.Invalid("alpha is %g, or %g patterns at n=%d, but must give from 1 to %d", alpha, patterns, job.N, model.MaxGoal)
+		return badLoad(alpha, job.N, model.MaxGoal)
 	}
 	return nil
+}
+
+func badLoad(alpha float64, n, most int) error {
+	return model.Invalid("alpha is %g, or %g patterns at n=%d, but must give from 1 to %d", alpha, math.Round(alpha*float64(n)), n, most)
+}
+
+func teacherOverlap(streams model.Streams, weights model.Bits) float64 {
+	teacher := model.NewBits(streams.N)
+	streams.Teacher(teacher)
+	return float64(streams.N-2*teacher.Distance(weights)) / float64(streams.N)
 }
 
 func oneVector(p sweep.Point) []int { return []int{sweep.Get[int](p, "n")} }
