@@ -100,16 +100,20 @@ func (p *pool) place(address uint64, slots int, seeds uint64) int64 {
 }
 
 func (p *pool) uploadGiven(s *session) error {
-	given := p.key.job.Given
-	if given == nil {
+	if p.key.job.Given == nil {
 		return nil
 	}
-	stride := 2 * int(p.plan.quads)
+	return s.uploadPatterns(p.plan.given, p.key.job.Given)
+}
+
+// uploadPatterns pads each pattern to whole quads.
+func (s *session) uploadPatterns(address uint64, given *model.Patterns) error {
+	stride := 2 * ceilDiv(given.N, 128)
 	words := make([]uint64, len(given.Rows)*stride)
 	for mu, row := range given.Rows {
 		copy(words[mu*stride:], row)
 	}
-	return s.Upload(p.plan.given, asBytes(words))
+	return s.Upload(address, asBytes(words))
 }
 
 // wanted returns how many more tickets the next launch can use. Taking no more leaves the rest to

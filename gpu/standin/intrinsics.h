@@ -22,11 +22,29 @@ inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __ffs(unsigned x) { return __builtin_ffs(x); }
 inline int __clz(unsigned x) { return x == 0 ? 32 : __builtin_clz(x); }
 
+// Each of the selector's four low nibbles picks one of the eight bytes of y:x.
+inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
+    unsigned long long bytes = (unsigned long long)y << 32 | x;
+    unsigned picked = 0;
+    for (int k = 0; k < 4; k++) picked |= unsigned(bytes >> 8 * (selector >> 4 * k & 7) & 0xFF) << 8 * k;
+    return picked;
+}
+
+inline float __uint_as_float(unsigned bits) { return __builtin_bit_cast(float, bits); }
+inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
+
 // Only one thread runs at a time.
 template <class T, class U>
 T atomicAdd(T *address, U value) {
     T old = *address;
     *address += value;
+    return old;
+}
+
+template <class T>
+T atomicMax(T *address, T value) {
+    T old = *address;
+    if (value > old) *address = value;
     return old;
 }
 
