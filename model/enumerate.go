@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"math/bits"
 	"slices"
 
@@ -85,29 +86,30 @@ type Clusters struct {
 }
 
 // Complete sorts the Solutions that a backend has found, and adds their Clusters.
-func (e Enumerate) Complete(r *EnumerateResult) {
+func (e Enumerate) Complete(ctx context.Context, r *EnumerateResult) error {
 	if len(r.Solutions) == 0 || r.Counts[e.ClusterLoad-1] > MaxListed {
 		r.Solutions = nil
-		return
+		return nil
 	}
 	slices.Sort(r.Solutions)
 	left, forest := slices.Clone(r.Solutions), make(forest, len(r.Solutions))
 	for load := e.ClusterLoad; load <= r.Capacity(); load++ {
-		r.Clusters = append(r.Clusters, forest[:len(left)].connect(left, e.N))
+		r.Clusters = append(r.Clusters, forest[:len(left)].connect(ctx, left, e.N))
 		next := e.Pattern(r.Seed, load)
 		left = slices.DeleteFunc(left, func(weights uint64) bool { return bits.OnesCount64(weights^next) > e.Farthest() })
 	}
+	return ctx.Err()
 }
 
 // A forest holds each solution's parent, or for a root the negated size of its cluster.
 type forest []int32
 
-func (f forest) connect(sorted []uint64, n int) (c Clusters) {
+func (f forest) connect(ctx context.Context, sorted []uint64, n int) (c Clusters) {
 	for i := range f {
 		f[i] = -1
 	}
 	// Raising the same weight in all solutions keeps their order, so one merge finds its flips.
-	for bit := uint64(1); bit < 1<<n; bit <<= 1 {
+	for bit := uint64(1); bit < 1<<n && ctx.Err() == nil; bit <<= 1 {
 		j := 0
 		for i, weights := range sorted {
 			if weights&bit != 0 {

@@ -1,6 +1,10 @@
 package model
 
-import "gorgonia.org/tensor"
+import (
+	"context"
+
+	"gorgonia.org/tensor"
+)
 
 // An Algorithm is a way of learning all patterns of an instance at once.
 type Algorithm string
@@ -46,9 +50,9 @@ type Solve struct {
 	// each seed is attempt 0 on its own patterns.
 	OneInstance bool
 	Instance    uint64
-	// Patterns, if not nil, replace the random ones, and the seeds count attempts. Their labels are
+	// Given, if not nil, takes the place of random patterns, and the seeds count attempts. Its labels are
 	// folded in.
-	Patterns *Patterns
+	Given *Patterns
 }
 
 // NewSolve returns the default job for n weights and a number of random patterns.
@@ -59,7 +63,7 @@ func NewSolve(n, load int) Solve {
 // NewSolveOf returns the default job for the given patterns, whose labels are folded in.
 func NewSolveOf(patterns *Patterns) Solve {
 	job := NewSolve(patterns.N, len(patterns.Rows))
-	job.Patterns = patterns
+	job.Given = patterns
 	return job
 }
 
@@ -82,20 +86,20 @@ func (s Solve) Validate() error {
 		return Invalid("tilt is %g, but must be from 0 to 1", s.Tilt)
 	case s.MaxSweeps < 1 || s.MaxSweeps > MaxSweeps:
 		return Invalid("max-sweeps is %d, but must be from 1 to %d", s.MaxSweeps, MaxSweeps)
-	case s.Patterns != nil:
-		return s.validatePatterns()
+	case s.Given != nil:
+		return s.validateGiven()
 	}
 	return nil
 }
 
-func (s Solve) validatePatterns() error {
+func (s Solve) validateGiven() error {
 	if s.Teacher {
 		return Invalid("given patterns have their own labels, and take no teacher")
 	}
-	if s.Patterns.N != s.N || len(s.Patterns.Rows) != s.Load {
-		return Invalid("the job is for %d patterns of %d weights, but has %d of %d", s.Load, s.N, len(s.Patterns.Rows), s.Patterns.N)
+	if s.Given.N != s.N || len(s.Given.Rows) != s.Load {
+		return Invalid("the job is for %d patterns of %d weights, but has %d of %d", s.Load, s.N, len(s.Given.Rows), s.Given.N)
 	}
-	for mu, row := range s.Patterns.Rows {
+	for mu, row := range s.Given.Rows {
 		if len(row) != Words(s.N) || s.N%64 != 0 && row[s.N/64]>>(s.N%64) != 0 {
 			return Invalid("pattern %d does not have %d values", mu, s.N)
 		}
@@ -111,7 +115,7 @@ func (s Solve) validateSeeds(seeds Seeds) error {
 }
 
 // SharesInstance reports whether all seeds have the same patterns.
-func (s Solve) SharesInstance() bool { return s.OneInstance || s.Patterns != nil }
+func (s Solve) SharesInstance() bool { return s.OneInstance || s.Given != nil }
 
 // Streams returns the random streams of a seed. Attempt k has those of walker k.
 func (s Solve) Streams(seed uint64) Streams {
@@ -132,8 +136,8 @@ func (s Solve) SweepLimit() int {
 
 // Source returns a function that writes pattern mu of a seed into dst, with its label folded in.
 func (s Solve) Source(seed uint64) func(dst Bits, mu int) {
-	if s.Patterns != nil {
-		return func(dst Bits, mu int) { copy(dst, s.Patterns.Rows[mu]) }
+	if s.Given != nil {
+		return func(dst Bits, mu int) { copy(dst, s.Given.Rows[mu]) }
 	}
 	streams := s.Streams(seed)
 	var teacher Bits
@@ -146,10 +150,13 @@ func (s Solve) Source(seed uint64) func(dst Bits, mu int) {
 
 // Check tests any weights against the patterns of a seed, in exact integers. It keeps the weights,
 // and leaves Sweeps at 0. Backends make their results with it, so no solver vouches for itself.
-func (s Solve) Check(seed uint64, weights Bits) SolveResult {
+func (s Solve) Check(ctx context.Context, seed uint64, weights Bits) (SolveResult, error) {
 	result := SolveResult{Seed: seed, N: s.N, Packed: weights}
 	source, pattern, frozen, farthest := s.Source(seed), NewBits(s.N), NewBits(s.N), s.Farthest()
 	for mu := range s.Load {
+		if mu%1024 == 1023 && ctx.Err() != nil {
+			return result, ctx.Err()
+		}
 		source(pattern, mu)
 		if distance := pattern.Distance(weights); distance > farthest {
 			result.Errors++
@@ -161,7 +168,7 @@ func (s Solve) Check(seed uint64, weights Bits) SolveResult {
 	}
 	frozen.trim(s.N)
 	result.Frozen = frozen.Count()
-	return result
+	return result, nil
 }
 
 // SolveResult is what one attempt achieved.

@@ -19,6 +19,20 @@ const (
 // A Set has a bit for each vector of a block.
 type Set [Size / 64]uint64
 
+// Least returns the first vector of a set that is not empty.
+func (s *Set) Least() uint64 {
+	word := 0
+	for s[word] == 0 {
+		word++
+	}
+	return uint64(64*word + bits.TrailingZeros64(s[word]))
+}
+
+// Within returns the vectors that differ from the first values of a pattern in at most that many places.
+func Within(pattern uint64, distance int) *Set {
+	return &Balls()[pattern%Size][min(max(distance+1, 0), Low+1)]
+}
+
 // Balls returns the table whose entry [centre][r] has the vectors at a distance below r.
 var Balls = sync.OnceValue(func() *[Size][Low + 2]Set {
 	balls := new([Size][Low + 2]Set)

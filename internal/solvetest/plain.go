@@ -10,7 +10,7 @@ import (
 
 // Patterns returns the patterns of a seed, which for random ones are those of a walk.
 func Patterns(job model.Solve, seed uint64) [][]int8 {
-	dense := job.Patterns
+	dense := job.Given
 	if dense == nil {
 		walk := model.Walk{N: job.N, OneInstance: job.OneInstance, Instance: job.Instance}
 		var teacher model.Bits

@@ -116,7 +116,7 @@ func awkwardPatterns(t *testing.T, backend model.Solver) {
 		for _, rows := range [][]model.Bits{{down}, {up, down, mixed}, many} {
 			for _, algorithm := range algorithms {
 				job := Job(algorithm, n, len(rows), 6)
-				job.Patterns = &model.Patterns{N: n, Rows: rows}
+				job.Given = &model.Patterns{N: n, Rows: rows}
 				Agree(t, backend.Solve, Solve, Task(job, 2))
 			}
 		}

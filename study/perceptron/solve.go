@@ -49,7 +49,11 @@ func computeSolve(ctx context.Context, on study.Machine, tasks []study.Task, emi
 	return attempt(ctx, on.Backend, jobs, func(task int, o outcome) error {
 		job := &jobs[task].Job.solve
 		if o.checked == nil {
-			o.checked = new(job.Check(o.seed, o.weights))
+			checked, err := job.Check(ctx, o.seed, o.weights)
+			if err != nil {
+				return err
+			}
+			o.checked = &checked
 		}
 		solved, frozen, overlap := 0.0, math.NaN(), math.NaN()
 		if o.checked.Solved() {

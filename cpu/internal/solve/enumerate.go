@@ -70,9 +70,8 @@ func (s *sieve) start(job *model.Enumerate, seed uint64) {
 
 func (s *sieve) draw() {
 	pattern := s.job.Pattern(s.result.Seed, s.drawn)
-	balls := &hamming.Balls()[pattern%hamming.Size]
 	for distance := range max(0, s.job.N-hamming.Low) + 1 {
-		s.meshes[s.drawn][distance] = balls[min(max(s.job.Farthest()-distance+1, 0), hamming.Low+1)]
+		s.meshes[s.drawn][distance] = *hamming.Within(pattern, s.job.Farthest()-distance)
 	}
 	s.highs[s.drawn] = uint32(pattern >> hamming.Low)
 	s.drawn++
@@ -94,7 +93,7 @@ func (s *sieve) run(k *kernels, first uint64, listed *atomic.Uint64) {
 		src, blocks = dst, kept
 		if mu == len(r.Counts) {
 			r.Counts = append(r.Counts, 0)
-			r.Best = src.least(first)
+			r.Best = src.firstVector(first, 0) + src.alive[0].Least()
 		}
 		r.Counts[mu] += survivors
 		if mu+1 == s.job.ClusterLoad && listed.Add(survivors) <= model.MaxListed {
@@ -103,23 +102,15 @@ func (s *sieve) run(k *kernels, first uint64, listed *atomic.Uint64) {
 	}
 }
 
-func (b *batch) vector(first uint64, block, word int, rest uint64) uint64 {
-	return (first+uint64(b.places[block]))<<hamming.Low + uint64(64*word+bits.TrailingZeros64(rest))
-}
-
-func (b *batch) least(first uint64) uint64 {
-	word := 0
-	for b.alive[0][word] == 0 {
-		word++
-	}
-	return b.vector(first, 0, word, b.alive[0][word])
+func (b *batch) firstVector(first uint64, block int) uint64 {
+	return (first + uint64(b.places[block])) << hamming.Low
 }
 
 func (b *batch) appendVectors(vectors []uint64, first uint64, blocks int) []uint64 {
 	for block := range blocks {
 		for word, rest := range &b.alive[block] {
 			for ; rest != 0; rest &= rest - 1 {
-				vectors = append(vectors, b.vector(first, block, word, rest))
+				vectors = append(vectors, b.firstVector(first, block)+uint64(64*word+bits.TrailingZeros64(rest)))
 			}
 		}
 	}
@@ -142,7 +133,9 @@ func (p *Pool) Enumerate(ctx context.Context, queue *model.Queue[model.Enumerate
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			job.Complete(&result)
+			if err := job.Complete(ctx, &result); err != nil {
+				return err
+			}
 			return queue.Deliver([]model.Delivery[model.EnumerateResult]{{Task: task, Result: result}})
 		})
 		if err != nil {

@@ -55,7 +55,10 @@ func (p *Pool) Solve(ctx context.Context, queue *model.Queue[model.Solve, model.
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				result := job.Check(seeds.First, best)
+				result, err := job.Check(ctx, seeds.First, best)
+				if err != nil {
+					return err
+				}
 				result.Sweeps = sweeps
 				if err := queue.Deliver([]model.Delivery[model.SolveResult]{{Task: task, Result: result}}); err != nil {
 					return err
