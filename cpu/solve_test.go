@@ -1,11 +1,11 @@
 package cpu
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"reflect"
 	"testing"
 
+	"github.com/spinwalk/spinwalk/internal/digest"
 	"github.com/spinwalk/spinwalk/internal/solvetest"
 	"github.com/spinwalk/spinwalk/model"
 )
@@ -44,8 +44,7 @@ func enumerateOne(t testing.TB, backend *Backend, job model.Enumerate, seed uint
 // Users publish seeds, so these digests may change only with model.StreamVersion.
 func TestSolverDigests(t *testing.T) {
 	backend := newBackend(t, Options{Threads: 1})
-	digest := func(result any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, result))) }
-	for algorithm, want := range map[model.Algorithm]string{model.AMP: "7641028a1fcb5e59", model.SBPI: "50432dcb018059b6"} {
+	for algorithm, want := range map[model.Algorithm]string{model.AMP: "d73db7fb2aed7977", model.SBPI: "4358e2f9d6980939"} {
 		own := solvetest.Job(algorithm, 301, 190, 1000)
 		shared := own
 		shared.OneInstance, shared.Instance, shared.Teacher = true, 7, true
@@ -55,11 +54,11 @@ func TestSolverDigests(t *testing.T) {
 				results = append(results, r)
 				return nil
 			})
-		if got := digest(results); err != nil || got != want {
+		if got := digest.Of(results); err != nil || got != want {
 			t.Errorf("%s has the digest %s, not %s: %v", algorithm, got, want, err)
 		}
 	}
-	if got := digest(enumerateOne(t, backend, model.Enumerate{N: 25, Margin: 1, ClusterLoad: 15}, 3)); got != "0ee72b85c8f9289c" {
+	if got := digest.Of(enumerateOne(t, backend, model.Enumerate{N: 25, Margin: 1, ClusterLoad: 15}, 3)); got != "cd697057813a7137" {
 		t.Errorf("enumeration has the digest %s", got)
 	}
 }

@@ -56,8 +56,9 @@ type Sweep struct {
 	certain            int64
 	variance, unit     float32
 
-	perSum, reaction, origin      float32
-	perDrive, gain, reinforcement float32
+	// These are the coefficients of Respond and of Field, for their twins in assembly.
+	PerSum, Reaction, Origin      float32
+	PerDrive, Gain, Reinforcement float32
 }
 
 // NewSweep returns the state before a job's first sweep.
@@ -84,31 +85,31 @@ func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 func (s *Sweep) BeginPatterns(squares int64) {
 	s.variance = max(float32(s.certain-squares)/float32(s.certain), leastVariance)
 	deviation := sqrt(s.variance)
-	s.perSum = perZ / (One * sqrt(s.n*s.variance))
+	s.PerSum = perZ / (One * sqrt(s.n*s.variance))
 	// The forces of the last sweep are still in its unit.
-	s.reaction = perZ * deviation * s.unit
-	s.origin = entries/2 - float32(s.threshold*s.perSum)
+	s.Reaction = perZ * deviation * s.unit
+	s.Origin = entries/2 - float32(s.threshold*s.PerSum)
 	s.unit = forceUnit / deviation
 }
 
 // Respond returns the response of a pattern, given its product with the magnetisations and its
 // force in the last sweep.
 func (s *Sweep) Respond(sum int32, force uint16) Response {
-	place := float32(float32(sum)*s.perSum) - float32(float32(force)*s.reaction) + s.origin
+	place := float32(float32(sum)*s.PerSum) - float32(float32(force)*s.Reaction) + s.Origin
 	return s.tables.Responses[min(max(int64(place), 0), entries-1)]
 }
 
 // BeginWeights starts the second half of sweep t, counted from 0, given the sum of the stiffnesses.
 func (s *Sweep) BeginWeights(t int, stiffness int64) {
-	s.perDrive = s.unit / sqrt(s.n)
-	s.gain = float32(stiffness) / (stiffnessOne * One * s.n * s.variance)
-	s.reinforcement = float32(t) * s.step
+	s.PerDrive = s.unit / sqrt(s.n)
+	s.Gain = float32(stiffness) / (stiffnessOne * One * s.n * s.variance)
+	s.Reinforcement = float32(t) * s.step
 }
 
 // Field returns a weight's new field, given its product with the forces, its magnetisation and
 // field of the last sweep, and its random field.
 func (s *Sweep) Field(drive, magnetisation int32, field, tilt float32) float32 {
-	return float32(float32(drive)*s.perDrive) + float32(float32(magnetisation)*s.gain) + float32(field*s.reinforcement) + tilt
+	return float32(float32(drive)*s.PerDrive) + float32(float32(magnetisation)*s.Gain) + float32(field*s.Reinforcement) + tilt
 }
 
 // Magnetise returns the magnetisation in a field, and 1 if its sign bit is clear or else 0.

@@ -1,16 +1,15 @@
 package amp
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"math"
 	"testing"
 
+	"github.com/spinwalk/spinwalk/internal/digest"
 	"github.com/spinwalk/spinwalk/model"
 )
 
 func TestTablesAreTheSameEverywhere(t *testing.T) {
-	if got := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, *Functions()))); got != "b509e813b9bfef7a" {
+	if got := digest.Of(*Functions()); got != "6a185a57fe7bc4d2" {
 		t.Errorf("the tables have the digest %s", got)
 	}
 	if strongest := Functions().Responses[0].Force; strongest >= 1<<10 {

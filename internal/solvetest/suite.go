@@ -134,6 +134,17 @@ func enumerations(t *testing.T, backend model.Solver) {
 			})
 	}
 	Agree(t, backend.Enumerate, Enumerate, tasks...)
+
+	// Past 32 weights the plain loop is too slow. But only a pattern itself has the margin N.
+	Agree(t, backend.Enumerate, func(job model.Enumerate, seed uint64) model.EnumerateResult {
+		pattern := model.NewBits(job.N)
+		if model.NewWalk(job.N).Streams(seed).Pattern(pattern, 0, nil); !pattern.Has(32) {
+			t.Error("the case needs a pattern whose last value is +1")
+		}
+		return model.EnumerateResult{
+			Seed: seed, N: job.N, Counts: []uint64{1}, Best: pattern[0],
+		}
+	}, Task(model.Enumerate{N: 33, Margin: 33}, 1))
 }
 
 func contract[J model.Job, R any](t *testing.T, run method[J, R], quick, endless J) {

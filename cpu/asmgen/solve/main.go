@@ -23,6 +23,8 @@ var avx2, avx512 = tier{"AVX2", 32}, tier{"AVX512", 64}
 
 func main() {
 	tabulate()
+	respond()
+	magnetise()
 	for _, t := range []tier{avx2, avx512} {
 		t.lookUp(2)
 		t.lookUp(3)

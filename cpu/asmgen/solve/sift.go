@@ -74,12 +74,17 @@ func (t tier) sift() {
 	asm.CMPQ(b, blocks)
 	asm.JLT(block)
 
-	two, upper, survivors := t.fold(total, asm.VPADDQ), asm.XMM(), asm.GP64()
-	asm.VPSRLDQ(operand.U8(8), two, upper)
-	asm.VPADDQ(two, upper, upper)
-	asm.VMOVQ(upper, survivors)
 	asm.Store(kept, asm.Return("kept"))
-	asm.Store(survivors, asm.Return("survivors"))
+	t.returnLongSum(total, "survivors")
 	asm.VZEROUPPER()
 	asm.RET()
+}
+
+// returnLongSum adds up the 64-bit words of a vector.
+func (t tier) returnLongSum(v reg.VecVirtual, name string) {
+	two, upper, sum := t.fold(v, asm.VPADDQ), asm.XMM(), asm.GP64()
+	asm.VPSRLDQ(operand.U8(8), two, upper)
+	asm.VPADDQ(two, upper, upper)
+	asm.VMOVQ(upper, sum)
+	asm.Store(sum, asm.Return(name))
 }

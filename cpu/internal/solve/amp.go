@@ -82,8 +82,14 @@ func (p *passer) start(streams model.Streams, scratch model.Bits) {
 func (p *passer) respond() (errors int, stiffness int64) {
 	forces, farthest := p.transpose.vector[:len(p.ones)], int32(p.job.Farthest())
 	var total int32
-	for mu, ones := range p.ones {
-		sums, row := &p.patterns.sums[uint(mu)/cellRows], mu&(cellRows-1)
+	done := 0
+	if strips := len(forces) / cellRows; p.kernels.respond != nil && strips > 0 {
+		force, stiff, wrong := p.kernels.respond(p.patterns.sums[:strips], p.ones, forces, amp.Functions(),
+			p.sweep.PerSum, p.sweep.Reaction, p.sweep.Origin, p.magnetisation, farthest-p.ups)
+		done, total, stiffness, errors = strips*cellRows, force, int64(stiff), int(wrong)
+	}
+	for mu := done; mu < len(forces); mu++ {
+		ones, sums, row := p.ones[mu], &p.patterns.sums[uint(mu)/cellRows], mu&(cellRows-1)
 		response := p.sweep.Respond(2*(sums.number(row)-amp.One*ones)-p.magnetisation, forces[mu])
 		forces[mu] = response.Force
 		total, stiffness = total+int32(response.Force), stiffness+int64(response.Stiffness)
@@ -98,9 +104,16 @@ func (p *passer) respond() (errors int, stiffness int64) {
 func (p *passer) magnetise() (squares int64) {
 	values, tilts := p.patterns.vector[:len(p.fields)], p.tilts[:len(p.fields)]
 	var total, ups int32
-	for i, field := range p.fields {
+	done := 0
+	if strips := len(values) / cellRows; p.kernels.magnetise != nil && strips > 0 {
+		total, ups, squares = p.kernels.magnetise(p.transpose.sums[:strips], values, p.fields, tilts, amp.Functions(),
+			p.sweep.PerDrive, p.sweep.Gain, p.sweep.Reinforcement, p.force)
+		done = strips * cellRows
+		ups += int32(done)
+	}
+	for i := done; i < len(values); i++ {
 		drive := 2*p.transpose.sums[uint(i)/cellRows].number(i&(cellRows-1)) - p.force
-		field = p.sweep.Field(drive, int32(values[i]%(1<<upShift))-amp.One, field, tilts[i])
+		field := p.sweep.Field(drive, int32(values[i]%(1<<upShift))-amp.One, p.fields[i], tilts[i])
 		m, up := p.sweep.Magnetise(field)
 		p.fields[i], values[i] = field, uint16(m+amp.One+up<<upShift)
 		total, ups, squares = total+m, ups+up, squares+int64(m*m)

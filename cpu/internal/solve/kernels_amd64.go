@@ -1,12 +1,15 @@
 package solve
 
-import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+import (
+	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/amp"
+)
 
 //go:generate go run -C ../../asmgen ./solve -out ../internal/solve/kernels_amd64.s
 
 var vectorKernels = map[isa.Tier]*kernels{
-	isa.AVX2:   {tabulateAVX2, [...]func([]stripSums, []byte, []byte, int){lookUp2AVX2, lookUp3AVX2}, siftAVX2},
-	isa.AVX512: {tabulateAVX2, [...]func([]stripSums, []byte, []byte, int){lookUp2AVX512, lookUp3AVX512}, siftAVX512},
+	isa.AVX2:   {tabulateAVX2, [...]func([]stripSums, []byte, []byte, int){lookUp2AVX2, lookUp3AVX2}, siftAVX2, respondAVX2, magnetiseAVX2},
+	isa.AVX512: {tabulateAVX2, [...]func([]stripSums, []byte, []byte, int){lookUp2AVX512, lookUp3AVX512}, siftAVX512, respondAVX2, magnetiseAVX2},
 }
 
 // None of these may be given an empty range.
@@ -17,6 +20,11 @@ func lookUp2AVX2(sums []stripSums, bits, tables []byte, cells int)
 func lookUp3AVX2(sums []stripSums, bits, tables []byte, cells int)
 func lookUp2AVX512(sums []stripSums, bits, tables []byte, cells int)
 func lookUp3AVX512(sums []stripSums, bits, tables []byte, cells int)
+
+func respondAVX2(sums []stripSums, ones []int32, forces []uint16, tables *amp.Tables,
+	perSum, reaction, origin float32, magnetisation, allowed int32) (force, stiffness, errors int32)
+func magnetiseAVX2(sums []stripSums, values []uint16, fields, tilts []float32, tables *amp.Tables,
+	perDrive, gain, reinforcement float32, force int32) (magnetisation, minusDowns int32, squares int64)
 
 func siftAVX2(dst, src *batch, blocks int, mesh *mesh, high uint32) (kept int, survivors uint64)
 func siftAVX512(dst, src *batch, blocks int, mesh *mesh, high uint32) (kept int, survivors uint64)

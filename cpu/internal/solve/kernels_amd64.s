@@ -83,6 +83,302 @@ next2:
 	VZEROUPPER
 	RET
 
+DATA ones<>+0(SB)/8, $0x000001ff000001ff
+DATA ones<>+8(SB)/8, $0x000001ff000001ff
+DATA ones<>+16(SB)/8, $0x000001ff000001ff
+DATA ones<>+24(SB)/8, $0x000001ff000001ff
+GLOBL ones<>(SB), RODATA|NOPTR, $32
+
+DATA lastEntry<>+0(SB)/8, $0x00000fff00000fff
+DATA lastEntry<>+8(SB)/8, $0x00000fff00000fff
+DATA lastEntry<>+16(SB)/8, $0x00000fff00000fff
+DATA lastEntry<>+24(SB)/8, $0x00000fff00000fff
+GLOBL lastEntry<>(SB), RODATA|NOPTR, $32
+
+DATA lowHalf<>+0(SB)/8, $0x0000ffff0000ffff
+DATA lowHalf<>+8(SB)/8, $0x0000ffff0000ffff
+DATA lowHalf<>+16(SB)/8, $0x0000ffff0000ffff
+DATA lowHalf<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL lowHalf<>(SB), RODATA|NOPTR, $32
+
+// func respondAVX2(sums [][3][16]int32, ones []int32, forces []uint16, tables *byte, perSum float32, reaction float32, origin float32, magnetisation int32, allowed int32) (force int32, stiffness int32, errors int32)
+// Requires: AVX, AVX2
+TEXT ·respondAVX2(SB), NOSPLIT, $0-116
+	MOVQ         ones_base+24(FP), AX
+	MOVQ         forces_base+48(FP), CX
+	MOVQ         tables+72(FP), DX
+	VBROADCASTSS perSum+80(FP), Y0
+	VBROADCASTSS reaction+84(FP), Y1
+	VBROADCASTSS origin+88(FP), Y2
+	VBROADCASTSS magnetisation+92(FP), Y3
+	VBROADCASTSS allowed+96(FP), Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	MOVQ         sums_base+0(FP), BX
+	MOVQ         sums_len+8(FP), SI
+	XORL         DI, DI
+
+strip3:
+	VMOVDQU      (AX)(DI*4), Y9
+	VPMULLD      ones<>+0(SB), Y9, Y10
+	VMOVDQU      64(BX), Y11
+	VPSLLD       $0x05, Y11, Y11
+	VPADDD       (BX), Y11, Y11
+	VPSUBD       Y10, Y11, Y10
+	VPADDD       Y10, Y10, Y10
+	VPSUBD       Y3, Y10, Y10
+	VPMOVZXWD    (CX)(DI*2), Y11
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y1, Y11, Y11
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y0, Y10, Y10
+	VSUBPS       Y11, Y10, Y10
+	VADDPS       Y2, Y10, Y10
+	VCVTTPS2DQ   Y10, Y10
+	VPMAXSD      Y5, Y10, Y10
+	VPMINSD      lastEntry<>+0(SB), Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	VPCMPEQD     Y10, Y10, Y12
+	VPGATHERDD   Y12, (DX)(Y10*4), Y11
+	VPOR         Y10, Y12, Y10
+	VANDPS       lowHalf<>+0(SB), Y11, Y10
+	VEXTRACTI128 $0x01, Y10, X12
+	VPACKUSDW    X12, X10, X12
+	VMOVDQU      X12, (CX)(DI*2)
+	VPADDD       Y10, Y6, Y6
+	VPSRLD       $0x10, Y11, Y10
+	VPADDD       Y10, Y7, Y7
+	VPSUBD       128(BX), Y9, Y9
+	VPSUBD       128(BX), Y9, Y9
+	VPCMPGTD     Y4, Y9, Y9
+	VPSUBD       Y9, Y8, Y8
+	ADDQ         $+8, DI
+	VMOVDQU      (AX)(DI*4), Y9
+	VPMULLD      ones<>+0(SB), Y9, Y10
+	VMOVDQU      96(BX), Y11
+	VPSLLD       $0x05, Y11, Y11
+	VPADDD       32(BX), Y11, Y11
+	VPSUBD       Y10, Y11, Y10
+	VPADDD       Y10, Y10, Y10
+	VPSUBD       Y3, Y10, Y10
+	VPMOVZXWD    (CX)(DI*2), Y11
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y1, Y11, Y11
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y0, Y10, Y10
+	VSUBPS       Y11, Y10, Y10
+	VADDPS       Y2, Y10, Y10
+	VCVTTPS2DQ   Y10, Y10
+	VPMAXSD      Y5, Y10, Y10
+	VPMINSD      lastEntry<>+0(SB), Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	VPCMPEQD     Y10, Y10, Y12
+	VPGATHERDD   Y12, (DX)(Y10*4), Y11
+	VPOR         Y10, Y12, Y10
+	VANDPS       lowHalf<>+0(SB), Y11, Y10
+	VEXTRACTI128 $0x01, Y10, X12
+	VPACKUSDW    X12, X10, X12
+	VMOVDQU      X12, (CX)(DI*2)
+	VPADDD       Y10, Y6, Y6
+	VPSRLD       $0x10, Y11, Y10
+	VPADDD       Y10, Y7, Y7
+	VPSUBD       160(BX), Y9, Y9
+	VPSUBD       160(BX), Y9, Y9
+	VPCMPGTD     Y4, Y9, Y9
+	VPSUBD       Y9, Y8, Y8
+	ADDQ         $+8, DI
+	ADDQ         $+192, BX
+	DECQ         SI
+	JNZ          strip3
+	VEXTRACTI128 $0x01, Y6, X0
+	VPADDD       X0, X6, X6
+	VPHADDD      X6, X6, X6
+	VPHADDD      X6, X6, X6
+	VMOVD        X6, AX
+	MOVL         AX, force+104(FP)
+	VEXTRACTI128 $0x01, Y7, X0
+	VPADDD       X0, X7, X7
+	VPHADDD      X7, X7, X7
+	VPHADDD      X7, X7, X7
+	VMOVD        X7, AX
+	MOVL         AX, stiffness+108(FP)
+	VEXTRACTI128 $0x01, Y8, X0
+	VPADDD       X0, X8, X8
+	VPHADDD      X8, X8, X8
+	VPHADDD      X8, X8, X8
+	VMOVD        X8, AX
+	MOVL         AX, errors+112(FP)
+	VZEROUPPER
+	RET
+
+DATA offset<>+0(SB)/8, $0x000001ff000001ff
+DATA offset<>+8(SB)/8, $0x000001ff000001ff
+DATA offset<>+16(SB)/8, $0x000001ff000001ff
+DATA offset<>+24(SB)/8, $0x000001ff000001ff
+GLOBL offset<>(SB), RODATA|NOPTR, $32
+
+DATA code<>+0(SB)/8, $0x000003ff000003ff
+DATA code<>+8(SB)/8, $0x000003ff000003ff
+DATA code<>+16(SB)/8, $0x000003ff000003ff
+DATA code<>+24(SB)/8, $0x000003ff000003ff
+GLOBL code<>(SB), RODATA|NOPTR, $32
+
+DATA up<>+0(SB)/8, $0x0000040000000400
+DATA up<>+8(SB)/8, $0x0000040000000400
+DATA up<>+16(SB)/8, $0x0000040000000400
+DATA up<>+24(SB)/8, $0x0000040000000400
+GLOBL up<>(SB), RODATA|NOPTR, $32
+
+DATA size<>+0(SB)/8, $0x7fffffff7fffffff
+DATA size<>+8(SB)/8, $0x7fffffff7fffffff
+DATA size<>+16(SB)/8, $0x7fffffff7fffffff
+DATA size<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL size<>(SB), RODATA|NOPTR, $32
+
+DATA perField<>+0(SB)/8, $0x4480000044800000
+DATA perField<>+8(SB)/8, $0x4480000044800000
+DATA perField<>+16(SB)/8, $0x4480000044800000
+DATA perField<>+24(SB)/8, $0x4480000044800000
+GLOBL perField<>(SB), RODATA|NOPTR, $32
+
+DATA lastField<>+0(SB)/8, $0x457ff000457ff000
+DATA lastField<>+8(SB)/8, $0x457ff000457ff000
+DATA lastField<>+16(SB)/8, $0x457ff000457ff000
+DATA lastField<>+24(SB)/8, $0x457ff000457ff000
+GLOBL lastField<>(SB), RODATA|NOPTR, $32
+
+// func magnetiseAVX2(sums [][3][16]int32, values []uint16, fields []float32, tilts []float32, tables *byte, perDrive float32, gain float32, reinforcement float32, force int32) (magnetisation int32, minusDowns int32, squares int64)
+// Requires: AVX, AVX2
+TEXT ·magnetiseAVX2(SB), NOSPLIT, $0-136
+	MOVQ         values_base+24(FP), AX
+	MOVQ         fields_base+48(FP), CX
+	MOVQ         tilts_base+72(FP), DX
+	MOVQ         tables+96(FP), BX
+	VBROADCASTSS perDrive+104(FP), Y0
+	VBROADCASTSS gain+108(FP), Y1
+	VBROADCASTSS reinforcement+112(FP), Y2
+	VBROADCASTSS force+116(FP), Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	MOVQ         sums_base+0(FP), SI
+	MOVQ         sums_len+8(FP), DI
+	XORL         R8, R8
+
+strip4:
+	VMOVDQU      64(SI), Y8
+	VPSLLD       $0x05, Y8, Y8
+	VPADDD       (SI), Y8, Y8
+	VPADDD       Y8, Y8, Y8
+	VPSUBD       Y3, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VPMOVZXWD    (AX)(R8*2), Y9
+	VANDPS       code<>+0(SB), Y9, Y9
+	VPSUBD       offset<>+0(SB), Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y1, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       (CX)(R8*4), Y2, Y9
+	VADDPS       Y9, Y8, Y8
+	VADDPS       (DX)(R8*4), Y8, Y8
+	VMOVUPS      Y8, (CX)(R8*4)
+	VANDPS       size<>+0(SB), Y8, Y9
+	VMULPS       perField<>+0(SB), Y9, Y9
+	VMINPS       lastField<>+0(SB), Y9, Y9
+	VCVTTPS2DQ   Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VPCMPEQD     Y9, Y9, Y11
+	VPGATHERDD   Y11, 16382(BX)(Y9*2), Y10
+	VPOR         Y9, Y11, Y9
+	VPSRLD       $0x10, Y10, Y9
+	VPMADDWD     Y9, Y9, Y10
+	VPSRAD       $0x1f, Y8, Y8
+	VPUNPCKHQDQ  Y10, Y10, Y11
+	VPADDD       Y10, Y11, Y10
+	VPUNPCKLDQ   Y4, Y10, Y10
+	VPADDQ       Y10, Y7, Y7
+	VXORPS       Y8, Y9, Y9
+	VPSUBD       Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y8, Y6, Y6
+	VANDNPS      up<>+0(SB), Y8, Y8
+	VPADDD       offset<>+0(SB), Y9, Y9
+	VPADDD       Y8, Y9, Y8
+	VEXTRACTI128 $0x01, Y8, X9
+	VPACKUSDW    X9, X8, X9
+	VMOVDQU      X9, (AX)(R8*2)
+	ADDQ         $+8, R8
+	VMOVDQU      96(SI), Y8
+	VPSLLD       $0x05, Y8, Y8
+	VPADDD       32(SI), Y8, Y8
+	VPADDD       Y8, Y8, Y8
+	VPSUBD       Y3, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VPMOVZXWD    (AX)(R8*2), Y9
+	VANDPS       code<>+0(SB), Y9, Y9
+	VPSUBD       offset<>+0(SB), Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y1, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       (CX)(R8*4), Y2, Y9
+	VADDPS       Y9, Y8, Y8
+	VADDPS       (DX)(R8*4), Y8, Y8
+	VMOVUPS      Y8, (CX)(R8*4)
+	VANDPS       size<>+0(SB), Y8, Y9
+	VMULPS       perField<>+0(SB), Y9, Y9
+	VMINPS       lastField<>+0(SB), Y9, Y9
+	VCVTTPS2DQ   Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VPCMPEQD     Y9, Y9, Y11
+	VPGATHERDD   Y11, 16382(BX)(Y9*2), Y10
+	VPOR         Y9, Y11, Y9
+	VPSRLD       $0x10, Y10, Y9
+	VPMADDWD     Y9, Y9, Y10
+	VPSRAD       $0x1f, Y8, Y8
+	VPUNPCKHQDQ  Y10, Y10, Y11
+	VPADDD       Y10, Y11, Y10
+	VPUNPCKLDQ   Y4, Y10, Y10
+	VPADDQ       Y10, Y7, Y7
+	VXORPS       Y8, Y9, Y9
+	VPSUBD       Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y8, Y6, Y6
+	VANDNPS      up<>+0(SB), Y8, Y8
+	VPADDD       offset<>+0(SB), Y9, Y9
+	VPADDD       Y8, Y9, Y8
+	VEXTRACTI128 $0x01, Y8, X9
+	VPACKUSDW    X9, X8, X9
+	VMOVDQU      X9, (AX)(R8*2)
+	ADDQ         $+8, R8
+	ADDQ         $+192, SI
+	DECQ         DI
+	JNZ          strip4
+	VEXTRACTI128 $0x01, Y5, X0
+	VPADDD       X0, X5, X5
+	VPHADDD      X5, X5, X5
+	VPHADDD      X5, X5, X5
+	VMOVD        X5, AX
+	MOVL         AX, magnetisation+120(FP)
+	VEXTRACTI128 $0x01, Y6, X0
+	VPADDD       X0, X6, X6
+	VPHADDD      X6, X6, X6
+	VPHADDD      X6, X6, X6
+	VMOVD        X6, AX
+	MOVL         AX, minusDowns+124(FP)
+	VEXTRACTI128 $0x01, Y7, X0
+	VPADDQ       X0, X7, X7
+	VPSRLDQ      $0x08, X7, X0
+	VPADDQ       X7, X0, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, squares+128(FP)
+	VZEROUPPER
+	RET
+
 // func lookUp2AVX2(sums [][3][16]int32, bits []byte, tables []byte, cells int)
 // Requires: AVX, AVX2
 TEXT ·lookUp2AVX2(SB), NOSPLIT, $0-80
@@ -93,7 +389,7 @@ TEXT ·lookUp2AVX2(SB), NOSPLIT, $0-80
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
 
-strip3:
+strip5:
 	MOVQ   tables_base+48(FP), BX
 	MOVQ   cells+72(FP), SI
 	VXORPS Y1, Y1, Y1
@@ -101,7 +397,7 @@ strip3:
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 
-cells4:
+cells6:
 	VMOVUPS      (DX), Y5
 	VPSRLW       $0x04, Y5, Y6
 	VANDPS       Y0, Y5, Y5
@@ -125,7 +421,7 @@ cells4:
 	ADDQ         $+32, DX
 	ADDQ         $+32, BX
 	SUBQ         $+2, SI
-	JNZ          cells4
+	JNZ          cells6
 	VEXTRACTI128 $0x01, Y1, X5
 	VPADDW       X5, X1, X1
 	VEXTRACTI128 $0x01, Y2, X5
@@ -156,7 +452,7 @@ cells4:
 	VMOVDQU      Y1, 96(AX)
 	ADDQ         $+192, AX
 	DECQ         CX
-	JNZ          strip3
+	JNZ          strip5
 	VZEROUPPER
 	RET
 
@@ -170,7 +466,7 @@ TEXT ·lookUp3AVX2(SB), NOSPLIT, $0-80
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
 
-strip5:
+strip7:
 	MOVQ   tables_base+48(FP), BX
 	MOVQ   cells+72(FP), SI
 	VXORPS Y1, Y1, Y1
@@ -180,7 +476,7 @@ strip5:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 
-cells6:
+cells8:
 	VMOVUPS      (DX), Y7
 	VPSRLW       $0x04, Y7, Y8
 	VANDPS       Y0, Y7, Y7
@@ -212,7 +508,7 @@ cells6:
 	ADDQ         $+32, DX
 	ADDQ         $+32, BX
 	SUBQ         $+2, SI
-	JNZ          cells6
+	JNZ          cells8
 	VEXTRACTI128 $0x01, Y1, X7
 	VPADDW       X7, X1, X1
 	VEXTRACTI128 $0x01, Y2, X7
@@ -257,7 +553,7 @@ cells6:
 	VMOVDQU      Y1, 160(AX)
 	ADDQ         $+192, AX
 	DECQ         CX
-	JNZ          strip5
+	JNZ          strip7
 	VZEROUPPER
 	RET
 
@@ -271,7 +567,7 @@ TEXT ·lookUp2AVX512(SB), NOSPLIT, $0-80
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
 
-strip7:
+strip9:
 	MOVQ   tables_base+48(FP), BX
 	MOVQ   cells+72(FP), SI
 	VXORPS Z1, Z1, Z1
@@ -279,7 +575,7 @@ strip7:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 
-cells8:
+cells10:
 	VMOVUPS       (DX), Z5
 	VPSRLW        $0x04, Z5, Z6
 	VANDPS        Z0, Z5, Z5
@@ -303,7 +599,7 @@ cells8:
 	ADDQ          $+64, DX
 	ADDQ          $+64, BX
 	SUBQ          $+4, SI
-	JNZ           cells8
+	JNZ           cells10
 	VEXTRACTI64X4 $0x01, Z1, Y5
 	VPADDW        Y5, Y1, Y1
 	VEXTRACTI128  $0x01, Y1, X5
@@ -342,7 +638,7 @@ cells8:
 	VMOVDQU       Y1, 96(AX)
 	ADDQ          $+192, AX
 	DECQ          CX
-	JNZ           strip7
+	JNZ           strip9
 	VZEROUPPER
 	RET
 
@@ -356,7 +652,7 @@ TEXT ·lookUp3AVX512(SB), NOSPLIT, $0-80
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
 
-strip9:
+strip11:
 	MOVQ   tables_base+48(FP), BX
 	MOVQ   cells+72(FP), SI
 	VXORPS Z1, Z1, Z1
@@ -366,7 +662,7 @@ strip9:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 
-cells10:
+cells12:
 	VMOVUPS       (DX), Z7
 	VPSRLW        $0x04, Z7, Z8
 	VANDPS        Z0, Z7, Z7
@@ -398,7 +694,7 @@ cells10:
 	ADDQ          $+64, DX
 	ADDQ          $+64, BX
 	SUBQ          $+4, SI
-	JNZ           cells10
+	JNZ           cells12
 	VEXTRACTI64X4 $0x01, Z1, Y7
 	VPADDW        Y7, Y1, Y1
 	VEXTRACTI128  $0x01, Y1, X7
@@ -455,7 +751,7 @@ cells10:
 	VMOVDQU       Y1, 160(AX)
 	ADDQ          $+192, AX
 	DECQ          CX
-	JNZ           strip9
+	JNZ           strip11
 	VZEROUPPER
 	RET
 
@@ -483,7 +779,7 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-56
 	VPBROADCASTD X2, Y2
 	VMOVDQU      nibbleCounts<>+0(SB), Y3
 
-block11:
+block13:
 	MOVQ         R9, R11
 	SHLQ         $0x06, R11
 	MOVL         8192(CX)(R8*4), R10
@@ -519,13 +815,13 @@ block11:
 	ADDQ         $+64, DI
 	INCQ         R8
 	CMPQ         R8, BX
-	JLT          block11
+	JLT          block13
+	MOVQ         R9, kept+40(FP)
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDQ       X1, X0, X0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       X0, X1, X1
 	VMOVQ        X1, AX
-	MOVQ         R9, kept+40(FP)
 	MOVQ         AX, survivors+48(FP)
 	VZEROUPPER
 	RET
@@ -547,7 +843,7 @@ TEXT ·siftAVX512(SB), NOSPLIT, $0-56
 	VMOVD        R10, X1
 	VPBROADCASTD X1, Z1
 
-block12:
+block14:
 	MOVQ          R9, R11
 	SHLQ          $0x06, R11
 	MOVL          8192(CX)(R8*4), R10
@@ -567,7 +863,8 @@ block12:
 	ADDQ          $+64, DI
 	INCQ          R8
 	CMPQ          R8, BX
-	JLT           block12
+	JLT           block14
+	MOVQ          R9, kept+40(FP)
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Y1, Y0, Y0
 	VEXTRACTI128  $0x01, Y0, X1
@@ -575,7 +872,6 @@ block12:
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        X0, X1, X1
 	VMOVQ         X1, AX
-	MOVQ          R9, kept+40(FP)
 	MOVQ          AX, survivors+48(FP)
 	VZEROUPPER
 	RET

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
+)
+
+// These are as in package amp, and in amp.go of package solve.
+const (
+	one       = 511
+	lastEntry = 4095
+	perField  = 1024
+	tanhStart = 4 * (lastEntry + 1)
+	upShift   = 2 * digitBits
+)
+
+// apply returns a new vector with the result of an instruction.
+func apply(instruction func(...operand.Op), operands ...operand.Op) reg.VecVirtual {
+	result := asm.YMM()
+	instruction(append(operands, result)...)
+	return result
+}
+
+func broadcast(parameter string) reg.VecVirtual {
+	return apply(asm.VBROADCASTSS, emit.Param(parameter))
+}
+
+func words(name string, value uint32) operand.Mem {
+	return constant(name, func(i int) int { return int(value >> (i % 4 * 8)) })
+}
+
+// scaled returns the integers times a float32, rounded after the conversion and after the product.
+func scaled(integers operand.Op, factor reg.VecVirtual) reg.VecVirtual {
+	return apply(asm.VMULPS, factor, apply(asm.VCVTDQ2PS, integers))
+}
+
+// number is stripSums.number for eight rows.
+func number(sums operand.Mem) reg.VecVirtual {
+	high := asm.YMM()
+	asm.VMOVDQU(sums.Offset(digitSumsBytes), high)
+	return apply(asm.VPADDD, sums, apply(asm.VPSLLD, operand.U8(digitBits), high))
+}
+
+func gather(table reg.Register, index reg.VecVirtual, scale uint8, offset int) reg.VecVirtual {
+	entries, mask := avx2.zero(), apply(asm.VPCMPEQD, index, index)
+	asm.VPGATHERDD(mask, emit.Indexed(table, index, scale, offset), entries)
+	// A use after the gather keeps the allocator from giving its three vectors one register.
+	asm.VPOR(index, mask, index)
+	return entries
+}
+
+func storeNarrow(v reg.VecVirtual, to operand.Mem) {
+	upper := asm.XMM()
+	asm.VEXTRACTI128(operand.U8(1), v, upper)
+	asm.VPACKUSDW(upper, v.AsX(), upper)
+	asm.VMOVDQU(upper, to)
+}
+
+// eachEight calls body for each eight rows of the strips, with their sums and their first row.
+func eachEight(body func(sums operand.Mem, row reg.Register)) {
+	sums, strips, row := base("sums"), length("sums"), emit.Zero()
+	strip := emit.Here("strip")
+	for half := range 2 {
+		body(emit.At(sums, 32*half), row)
+		asm.ADDQ(emit.Imm(8), row)
+	}
+	asm.ADDQ(emit.Imm(stripSumsBytes), sums)
+	asm.DECQ(strips)
+	asm.JNZ(strip)
+}
+
+// returnSum adds up the eight words of a vector.
+func returnSum(v reg.VecVirtual, name string) {
+	four, sum := avx2.fold(v, asm.VPADDD), asm.GP32()
+	asm.VPHADDD(four, four, four)
+	asm.VPHADDD(four, four, four)
+	asm.VMOVD(four, sum)
+	asm.Store(sum, asm.Return(name))
+}
+
+func respond() {
+	ones, last, lowHalf := words("ones", one), words("lastEntry", lastEntry), words("lowHalf", 0xFFFF)
+	function("respondAVX2", "func(sums [][3][16]int32, ones []int32, forces []uint16, tables *byte, "+
+		"perSum, reaction, origin float32, magnetisation, allowed int32) (force, stiffness, errors int32)")
+	counts, forces, tables := base("ones"), base("forces"), emit.Load(emit.Param("tables"))
+	perSum, reaction, origin := broadcast("perSum"), broadcast("reaction"), broadcast("origin")
+	magnetisation, allowed := broadcast("magnetisation"), broadcast("allowed")
+	zero, force, stiffness, errors := avx2.zero(), avx2.zero(), avx2.zero(), avx2.zero()
+	eachEight(func(sums operand.Mem, row reg.Register) {
+		count := asm.YMM()
+		asm.VMOVDQU(emit.Indexed(counts, row, 4, 0), count)
+		half := apply(asm.VPSUBD, apply(asm.VPMULLD, ones, count), number(sums))
+		sum := apply(asm.VPSUBD, magnetisation, apply(asm.VPADDD, half, half))
+		place := apply(asm.VSUBPS, scaled(apply(asm.VPMOVZXWD, emit.Indexed(forces, row, 2, 0)), reaction), scaled(sum, perSum))
+		index := apply(asm.VCVTTPS2DQ, apply(asm.VADDPS, origin, place))
+		response := gather(tables, apply(asm.VPMINSD, last, apply(asm.VPMAXSD, zero, index)), 4, 0)
+		own := apply(asm.VANDPS, lowHalf, response)
+		storeNarrow(own, emit.Indexed(forces, row, 2, 0))
+		asm.VPADDD(own, force, force)
+		asm.VPADDD(apply(asm.VPSRLD, operand.U8(16), response), stiffness, stiffness)
+		agreeing := sums.Offset(2 * digitSumsBytes)
+		asm.VPSUBD(apply(asm.VPCMPGTD, allowed, apply(asm.VPSUBD, agreeing, apply(asm.VPSUBD, agreeing, count))), errors, errors)
+	})
+	returnSum(force, "force")
+	returnSum(stiffness, "stiffness")
+	returnSum(errors, "errors")
+	asm.VZEROUPPER()
+	asm.RET()
+}
+
+func magnetise() {
+	ones, code, up := words("offset", one), words("code", 1<<upShift-1), words("up", 1<<upShift)
+	size, scale, last := words("size", 1<<31-1), words("perField", math.Float32bits(perField)), words("lastField", math.Float32bits(lastEntry))
+	function("magnetiseAVX2", "func(sums [][3][16]int32, values []uint16, fields, tilts []float32, tables *byte, "+
+		"perDrive, gain, reinforcement float32, force int32) (magnetisation, minusDowns int32, squares int64)")
+	values, fields, tilts, tables := base("values"), base("fields"), base("tilts"), emit.Load(emit.Param("tables"))
+	perDrive, gain, reinforcement, force := broadcast("perDrive"), broadcast("gain"), broadcast("reinforcement"), broadcast("force")
+	zero, total, minusDowns, squares := avx2.zero(), avx2.zero(), avx2.zero(), avx2.zero()
+	eachEight(func(sums operand.Mem, row reg.Register) {
+		half, value, old := number(sums), emit.Indexed(values, row, 2, 0), emit.Indexed(fields, row, 4, 0)
+		field := scaled(apply(asm.VPSUBD, force, apply(asm.VPADDD, half, half)), perDrive)
+		asm.VADDPS(scaled(apply(asm.VPSUBD, ones, apply(asm.VANDPS, code, apply(asm.VPMOVZXWD, value))), gain), field, field)
+		asm.VADDPS(apply(asm.VMULPS, old, reinforcement), field, field)
+		asm.VADDPS(emit.Indexed(tilts, row, 4, 0), field, field)
+		asm.VMOVUPS(field, old)
+		index := apply(asm.VCVTTPS2DQ, apply(asm.VMINPS, last, apply(asm.VMULPS, scale, apply(asm.VANDPS, size, field))))
+		// Each entry comes as the upper half of a word, so that no read goes past the table.
+		m := apply(asm.VPSRLD, operand.U8(16), gather(tables, index, 2, tanhStart-2))
+		square, down := apply(asm.VPMADDWD, m, m), apply(asm.VPSRAD, operand.U8(31), field)
+		asm.VPADDQ(apply(asm.VPUNPCKLDQ, zero, apply(asm.VPADDD, square, apply(asm.VPUNPCKHQDQ, square, square))), squares, squares)
+		m = apply(asm.VPSUBD, down, apply(asm.VXORPS, down, m))
+		asm.VPADDD(m, total, total)
+		asm.VPADDD(down, minusDowns, minusDowns)
+		storeNarrow(apply(asm.VPADDD, apply(asm.VANDNPS, up, down), apply(asm.VPADDD, ones, m)), value)
+	})
+	returnSum(total, "magnetisation")
+	returnSum(minusDowns, "minusDowns")
+	avx2.returnLongSum(squares, "squares")
+	asm.VZEROUPPER()
+	asm.RET()
+}
