@@ -63,7 +63,6 @@ func TestAnEnumerationWithFarMoreSolutionsThanUsual(t *testing.T) {
 		r := solvetest.Enumerate(job, seed)
 		if overflows, outlasts := len(r.Solutions) > 8*8+64, r.Capacity() > 24; overflows && !overflowed || outlasts && !outlasted {
 			overflowed, outlasted = overflowed || overflows, outlasted || outlasts
-			t.Log(seed, overflows, outlasts)
 			solvetest.Agree(t, open(t, Options{}).Enumerate, solvetest.Enumerate, model.Task[model.Enumerate]{Job: job, Seeds: model.Seeds{First: seed, Count: 1}})
 		}
 	}
