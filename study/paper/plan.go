@@ -40,16 +40,16 @@ var parts = []part{
 	{0, "pair-relearning-101", params{"strategy": "pair-relearning", "n": "101", "t-max": "100"}, 200, 1000},
 	{0, "pair-relearning-1001", params{"strategy": "pair-relearning", "n": "1001", "t-max": "100"}, 0, 100},
 	{0, "pair-small", params{"strategy": "pair", "n": "25,51"}, 1000, 10_000},
-	{0, "pair-medium", params{"strategy": "pair", "n": "201,501", "t-max": "100"}, 30, 1000},
-	{0, "pair-relearning-small", params{"strategy": "pair-relearning", "n": "25,51", "t-max": "100"}, 200, 1000},
+	{0, "pair-medium", params{"strategy": "pair", "n": "201,501", "t-max": "100"}, 60, 1000},
+	{0, "pair-relearning-small", params{"strategy": "pair-relearning", "n": "25,51", "t-max": "100", "max-restarts": "20"}, 200, 1000},
 	{0, "pair-relearning-medium", params{"strategy": "pair-relearning", "n": "201,501", "t-max": "100"}, 0, 100},
-	{0, "solvers-small", params{"solver": solvers, "n": "25,51,101", "alpha": "0.1:0.5:0.1,0.56:1.4:0.04"}, 100, 10_000},
-	{0, "solvers-medium", params{"solver": solvers, "n": "201,501", "alpha": "0.3,0.5:0.95:0.03"}, 20, 1000},
-	{0, "solvers-large", params{"solver": solvers, "n": "1001", "alpha": "0.5,0.6:0.82:0.02"}, 10, 1000},
-	{0, "solvers-huge", params{"solver": solvers, "n": "2001,5001", "alpha": "0.5,0.6:0.82:0.02"}, 0, 100},
-	{0, "exact-small", params{"n": "11:25:2", "alpha": "0"}, 1000, 100_000},
+	{0, "exact-small", params{"n": "11:25:2", "alpha": "0"}, 3000, 100_000},
 	{0, "exact-medium", params{"n": "27:31:2", "alpha": "0"}, 200, 10_000},
 	{0, "exact-large", params{"n": "33:41:2", "alpha": "0"}, 0, 300},
+	{0, "solvers-small", params{"solver": solvers, "n": "25,51,101", "alpha": "0.1:0.5:0.1,0.56:1.4:0.04"}, 200, 10_000},
+	{0, "solvers-medium", params{"solver": solvers, "n": "201,501", "alpha": "0.3,0.5:0.95:0.03"}, 50, 1000},
+	{0, "solvers-large", params{"solver": solvers, "n": "1001", "alpha": "0.5,0.6:0.82:0.02"}, 20, 1000},
+	{0, "solvers-huge", params{"solver": solvers, "n": "2001,5001", "alpha": "0.5,0.6:0.82:0.02"}, 0, 100},
 }
 
 // A Plan holds the studies behind the paper's figures and numbers.

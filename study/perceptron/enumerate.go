@@ -89,10 +89,10 @@ type enumerateTally struct {
 	loads []loadTally
 }
 
-// Of a loadTally, satisfiable and solutions cover all instances, and the rest those with a solution.
 type loadTally struct {
-	satisfiable, solutions, entropy stats.Moments
-	clusters, largest, isolated     stats.Moments
+	satisfiable, solutions, clusters stats.Moments
+	// These cover only the instances that have a solution.
+	entropy, largest, isolated stats.Moments
 }
 
 func (t *enumerateTally) Add(row *folder.Row) error {
@@ -108,18 +108,17 @@ func (t *enumerateTally) Add(row *folder.Row) error {
 		return errors.New("the lists must have one number for each load that has solutions")
 	}
 	for len(t.loads) < max(len(solutions), t.job.ClusterLoad) {
-		var unseen loadTally
+		t.loads = append(t.loads, loadTally{})
 		for range t.learned.Count() {
-			unseen.count(0, t.job.N)
+			t.count(len(t.loads)-1, 0)
 		}
-		t.loads = append(t.loads, unseen)
 	}
 	t.learned.Add(row.Values[0])
 	for k, count := range solutions {
-		t.loads[k].count(count, t.job.N)
+		t.count(k, count)
 	}
 	for k := len(solutions); k < len(t.loads); k++ {
-		t.loads[k].count(0, t.job.N)
+		t.count(k, 0)
 	}
 	for k := range clusters {
 		load := &t.loads[first+k]
@@ -130,11 +129,14 @@ func (t *enumerateTally) Add(row *folder.Row) error {
 	return nil
 }
 
-func (l *loadTally) count(solutions float64, n int) {
+func (t *enumerateTally) count(k int, solutions float64) {
+	l := &t.loads[k]
 	l.satisfiable.AddBool(solutions > 0)
 	l.solutions.Add(solutions)
 	if solutions > 0 {
-		l.entropy.Add(math.Log(solutions) / float64(n))
+		l.entropy.Add(math.Log(solutions) / float64(t.job.N))
+	} else if t.job.ClusterLoad > 0 && k+1 >= t.job.ClusterLoad {
+		l.clusters.Add(0)
 	}
 }
 

@@ -107,9 +107,10 @@ func TestEnumerateAgreesWithPlainStatistics(t *testing.T) {
 	for seed := range uint64(seeds) {
 		r := solvetest.Enumerate(model.Enumerate{N: n, Margin: 1, ClusterLoad: load}, seed)
 		capacities, solutions = append(capacities, float64(r.Capacity())/n), append(solutions, float64(len(r.Solutions)))
+		clusters = append(clusters, 0)
 		if count := float64(len(r.Solutions)); count > 0 {
 			c := r.Clusters[0]
-			clusters, largest, isolated = append(clusters, float64(c.Count)), append(largest, float64(c.Largest)/count), append(isolated, float64(c.Isolated)/count)
+			clusters[seed], largest, isolated = float64(c.Count), append(largest, float64(c.Largest)/count), append(isolated, float64(c.Isolated)/count)
 		}
 	}
 	summary := measure(t, Enumerate(), params{"n": "11", "alpha": "0.5,0.7"}, seeds)
@@ -117,7 +118,7 @@ func TestEnumerateAgreesWithPlainStatistics(t *testing.T) {
 	wantMean(t, summary.Table()[1], "solutions", solutions)
 	for _, result := range summary.Results {
 		got := result.Curve()[load-1]
-		wantField(t, got, "satisfiable", float64(len(clusters))/seeds)
+		wantField(t, got, "satisfiable", float64(len(largest))/seeds)
 		for name, sample := range map[string][]float64{"solutions": solutions, "clusters": clusters, "largest": largest, "isolated": isolated} {
 			wantMean(t, got, name, sample)
 		}
