@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package spiking
+
+import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+
+func kernelsFor(isa.Tier) kernels { return portable }

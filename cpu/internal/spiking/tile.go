@@ -1,0 +1,74 @@
+package spiking
+
+import (
+	"math/bits"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// tileSize is the number of neurons in a tile, and of bits in a cache line.
+const tileSize = 512
+
+// A tile is a set of integrate-and-fire neurons with the same constants. Its size is a multiple of a
+// cache line, which keeps the arrays aligned.
+type tile struct {
+	random [4][tileSize]uint32
+	u      [tileSize]float32
+	// free is the first step in which a neuron is no longer refractory.
+	free  [tileSize]int32
+	fired [tileSize / 64]uint64
+
+	tileConstants
+	_ [32]byte
+}
+
+type tileConstants struct {
+	size     int
+	membrane model.Membrane
+}
+
+// inputs holds a number for each neuron of a tile.
+type inputs [tileSize]float32
+
+// place puts a neuron that is not refractory into a lane.
+func (t *tile) place(lane int, u float32, random model.Xoshiro) {
+	t.u[lane], t.free[lane] = u, 0
+	for k, word := range random {
+		t.random[k][lane] = word
+	}
+}
+
+// newTiles returns the neurons of a network at its start.
+func newTiles(m model.Membrane, streams model.Streams) []tile {
+	tiles := make([]tile, tilesFor(streams.N))
+	for k := range tiles {
+		t := &tiles[k]
+		t.tileConstants = tileConstants{min(tileSize, streams.N-k*tileSize), m}
+		for lane := range t.size {
+			neuron := k*tileSize + lane
+			t.place(lane, m.Start(streams, neuron), streams.NeuronNoise(neuron))
+		}
+	}
+	return tiles
+}
+
+func tilesFor(neurons int) int { return (neurons + tileSize - 1) / tileSize }
+
+// spikes yields the lanes that fired in the last step. The caller must pass each to fire.
+func (t *tile) spikes(yield func(lane int) bool) {
+	for k, word := range t.fired[:model.Words(t.size)] {
+		for ; word != 0; word &= word - 1 {
+			if lane := 64*k + bits.TrailingZeros64(word); lane >= t.size || !yield(lane) {
+				return
+			}
+		}
+	}
+}
+
+// fire makes a neuron refractory, which resets it in the next step. It returns the steps since the
+// neuron's last spike, if it had one.
+func (t *tile) fire(lane, step int) (interval uint32) {
+	free := int32(step) + 1 + t.membrane.Refractory
+	interval, t.free[lane] = uint32(free-t.free[lane]), free
+	return interval
+}

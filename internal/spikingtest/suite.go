@@ -1,0 +1,150 @@
+package spikingtest
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// The digests of the plain results guard the streams, and the constants that backends share.
+const (
+	neuronDigest     = "400b9290825e64af"
+	networkDigest    = "9294512e7c255a2b"
+	populationDigest = "2381d664f24e4a69"
+)
+
+// Suite holds a backend to the plain versions.
+func Suite(t *testing.T, backend model.Spiker) {
+	t.Helper()
+	t.Run("neurons", func(t *testing.T) {
+		tasks := neuronTasks()
+		conform(t, tasks, backend.SpikeNeurons, Neuron, func(r model.NeuronResult) uint64 { return r.Seed }, neuronDigest)
+		tasks[0].Job.Duration = 1e6
+		stop(t, tasks[:1], backend.SpikeNeurons)
+	})
+	t.Run("networks", func(t *testing.T) {
+		tasks := networkTasks()
+		conform(t, tasks, backend.SpikeNetworks, Network, func(r model.NetworkResult) uint64 { return r.Seed }, networkDigest)
+		tasks[0].Job.Duration = 1e5
+		stop(t, tasks[:1], backend.SpikeNetworks)
+	})
+	t.Run("populations", func(t *testing.T) {
+		tasks := populationTasks()
+		conform(t, tasks, backend.SpikePopulations, Population, func(r model.PopulationResult) uint64 { return r.Seed }, populationDigest)
+		tasks[0].Job.Duration = 1e6
+		stop(t, tasks[:1], backend.SpikePopulations)
+	})
+}
+
+type method[J model.Job, R any] func(context.Context, []model.Task[J], func(int, R) error) error
+
+func conform[J model.Job, R any](t *testing.T, tasks []model.Task[J], run method[J, R], plain func(J, uint64) R, seedOf func(R) uint64, digest string) {
+	t.Helper()
+	got := make([]map[uint64]R, len(tasks))
+	for task := range got {
+		got[task] = map[uint64]R{}
+	}
+	err := run(t.Context(), tasks, func(task int, result R) error {
+		if _, repeated := got[task][seedOf(result)]; repeated {
+			return fmt.Errorf("task %d: seed %d came twice", task, seedOf(result))
+		}
+		got[task][seedOf(result)] = result
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text []byte
+	for k, task := range tasks {
+		if uint64(len(got[k])) != task.Seeds.Count {
+			t.Errorf("task %d has %d results for %d seeds", k, len(got[k]), task.Seeds.Count)
+		}
+		for seed := task.Seeds.First; seed < task.Seeds.First+task.Seeds.Count; seed++ {
+			want := plain(task.Job, seed)
+			if !reflect.DeepEqual(got[k][seed], want) {
+				t.Fatalf("%+v, seed %d:\n got %.400s\nwant %.400s", task.Job, seed, fmt.Sprint(got[k][seed]), fmt.Sprint(want))
+			}
+			text = fmt.Append(text, want)
+		}
+	}
+	if sum := sha256.Sum256(text); fmt.Sprintf("%x", sum[:8]) != digest {
+		t.Errorf("the digest is %x, not %s: the streams have changed", sum[:8], digest)
+	}
+
+	refusal := errors.New("refused")
+	if err := run(t.Context(), tasks[:1], func(int, R) error { return refusal }); !errors.Is(err, refusal) {
+		t.Errorf("a refused result gave %v", err)
+	}
+	err = run(t.Context(), []model.Task[J]{{Seeds: model.Seeds{Count: 1}}}, func(int, R) error { return nil })
+	if _, ok := errors.AsType[*model.InputError](err); !ok {
+		t.Errorf("the zero job gave %v", err)
+	}
+}
+
+func stop[J model.Job, R any](t *testing.T, endless []model.Task[J], run method[J, R]) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Millisecond)
+	defer cancel()
+	if err := run(ctx, endless, func(int, R) error { return errors.New("an unfinished seed was delivered") }); !errors.Is(err, ctx.Err()) || err == nil {
+		t.Errorf("a cancelled run gave %v", err)
+	}
+}
+
+func vary[J model.Job](job J, seeds uint64, change func(*J)) model.Task[J] {
+	change(&job)
+	return model.Task[J]{Job: job, Seeds: model.Seeds{First: 1<<40 + seeds, Count: seeds}}
+}
+
+func neuronTasks() []model.Task[model.NoisyNeuron] {
+	type job = model.NoisyNeuron
+	lif := job{Kind: model.IntegrateAndFire, LIF: model.StandardLIF(), Mu: 22, Sigma: 5, Step: 0.1, WarmUp: 10, Duration: 100}
+	hh := job{Kind: model.HodgkinHuxley, Mu: 7, Sigma: 3, Step: 0.02, WarmUp: 5, Duration: 60}
+	return []model.Task[job]{
+		vary(lif, 1, func(*job) {}),
+		vary(lif, 600, func(j *job) { j.Duration = 30 }),
+		vary(lif, 9, func(j *job) { j.Mu, j.Sigma, j.WarmUp, j.Duration = 500, 0, 0, 2000 }),
+		vary(hh, 35, func(*job) {}),
+		vary(hh, 2, func(j *job) { j.Mu, j.Sigma = -30, 30 }),
+	}
+}
+
+func networkTasks() []model.Task[model.RandomNetwork] {
+	type job = model.RandomNetwork
+	base := model.BrunelNetwork(300, 5, 2)
+	base.J, base.Duration, base.WarmUp, base.Record = 0.8, 40, 5, 5
+	return []model.Task[job]{
+		vary(base, 3, func(*job) {}),
+		vary(base, 1, func(j *job) { j.N, j.Record, j.Duration = 1100, 1100, 21.1 }),
+		vary(base, 1, func(j *job) { j.N, j.Delay, j.Duration = 5, 0.1, 12 }),
+		vary(base, 1, func(j *job) { j.N, j.Delay, j.Record, j.Duration = 512, 3.7, 0, 20 }),
+		vary(base, 2, func(j *job) { j.N, j.Eta, j.EtaHigh, j.StepAt, j.StepUntil, j.Duration = 65, 0.5, 6, 10.3, 30, 120 }),
+		// Every neuron fires at once, and more than a byte's worth of spikes reach each.
+		vary(base, 1, func(j *job) {
+			j.N, j.Connectivity, j.J, j.G, j.Delay, j.Record = 513, 1, 0.06, 2, 2.5, 513
+			j.Eta, j.EtaHigh, j.StepUntil, j.Duration, j.WarmUp = 0, 2000, 0.1, 8, 0
+		}),
+	}
+}
+
+func populationTasks() []model.Task[model.Population] {
+	type job = model.Population
+	uniform := job{N: 100, LIF: model.StandardLIF(), Mu: 15, Sigma: 5, J: 0.2, Synapse: 10, StartRate: 80, Step: 0.1, Duration: 30, Bin: 5}
+	memory := uniform
+	memory.StartRate, memory.Patterns, memory.Activity, memory.Offset = 0, 3, 0.2, 0.15
+	memory.Stimuli = []model.Stimulus{
+		{Pattern: 2, Start: 2.1, Stop: 15, Fraction: 0.5, Strength: 30, Inhibition: 4},
+		{Pattern: 0, Start: 12, Stop: 30, Fraction: 1, Strength: 15},
+	}
+	return []model.Task[job]{
+		vary(uniform, 3, func(*job) {}),
+		vary(uniform, 1, func(j *job) { j.N, j.Duration, j.Bin = 1, 200, 0.1 }),
+		vary(memory, 2, func(j *job) { j.N = 530 }),
+		vary(memory, 1, func(j *job) { j.N, j.Patterns, j.Stimuli = 65, 70, j.Stimuli[:1] }),
+	}
+}

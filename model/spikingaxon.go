@@ -1,0 +1,117 @@
+package model
+
+import (
+	"cmp"
+	"math"
+)
+
+// The squid axon of Hodgkin and Huxley (1952), in mV from rest, mS/cm² and 1 µF/cm².
+const (
+	sodiumConductance, sodiumReversal       = 120, 115
+	potassiumConductance, potassiumReversal = 36, -12
+	leakConductance, leakReversal           = 0.3, 10.6
+
+	// A spike is a rise through spikePotential after a fall below rearmPotential.
+	spikePotential, rearmPotential = 50, 20
+
+	// The gates are tabulated from lowestGatePotential, and keep their last values outside.
+	lowestGatePotential, gateRowsPerMV = -128, 8
+	gateRows                           = 2560
+)
+
+// A GateRow gives the step x ← Gain + Keep·x of the gates m, h and n at one potential. Each pair
+// holds the value and its rise to the next row.
+type GateRow [3]struct{ Gain, Keep [2]float32 }
+
+// An Axon is a Hodgkin–Huxley neuron in the form that backends step.
+type Axon struct {
+	Gates []GateRow
+	Rest  AxonState
+	// Step is in ms. Current is in µA/cm², and so is Kick, for each unit of [GaussianNoise].
+	Step, Current, Kick float32
+}
+
+// An AxonState is the potential and the gates m, h and n, which lag it by half a step.
+type AxonState struct {
+	U     float32
+	Gates [3]float32
+	// Spiking is 1 from a spike until the potential has fallen again.
+	Spiking uint32
+}
+
+func (j NoisyNeuron) validateAxon() error {
+	const unit = " µA/cm²"
+	return cmp.Or(checkQuantity("dt", float64(j.Step), 1e-3, 0.05, " ms"),
+		checkQuantity("mu", j.Mu, -30, 500, unit), checkQuantity("sigma", j.Sigma, 0, 30, unit))
+}
+
+// gateRates returns the opening and closing rates of m, h and n, per ms.
+func gateRates(u float64) [3][2]float64 {
+	linoid := func(x float64) float64 {
+		if x == 0 {
+			return 1
+		}
+		return x / (seriesExp(x) - 1)
+	}
+	return [3][2]float64{
+		{linoid((25 - u) / 10), float64(4 * seriesExp(-u/18))},
+		{float64(0.07 * seriesExp(-u/20)), 1 / (seriesExp((30-u)/10) + 1)},
+		{linoid((10-u)/10) / 10, float64(seriesExp(-u/80) / 8)},
+	}
+}
+
+// Axon returns the [HodgkinHuxley] neuron.
+func (j NoisyNeuron) Axon() *Axon {
+	dt := float64(j.Step)
+	a := &Axon{
+		Gates: make([]GateRow, gateRows),
+		Step:  float32(dt), Current: float32(j.Mu), Kick: float32(j.Sigma / math.Sqrt(dt) / gaussianWidth),
+	}
+	for row := range a.Gates {
+		for g, rates := range gateRates(float64(row+lowestGatePotential*gateRowsPerMV) / gateRowsPerMV) {
+			speed := rates[0] + rates[1]
+			keep, gate := j.Step.decay(1/speed), &a.Gates[row][g]
+			gate.Gain[0], gate.Keep[0] = float32(rates[0]/speed*(1-keep)), float32(keep)
+			if row > 0 {
+				below := &a.Gates[row-1][g]
+				below.Gain[1], below.Keep[1] = gate.Gain[0]-below.Gain[0], gate.Keep[0]-below.Keep[0]
+			}
+		}
+	}
+	for g, rates := range gateRates(0) {
+		a.Rest.Gates[g] = float32(rates[0] / (rates[0] + rates[1]))
+	}
+	return a
+}
+
+// Advance makes one step, and reports whether a spike began in it. The gates relax exactly at the
+// present potential, which then follows by the trapezoidal rule; staggered so, the error is of
+// second order (Hines 1984). The conversions forbid fused multiply-adds.
+func (a *Axon) Advance(s *AxonState, noise int32) bool {
+	place := float32((s.U - lowestGatePotential) * gateRowsPerMV)
+	if place < 0 {
+		place = 0
+	} else if place > gateRows-1 {
+		place = gateRows - 1
+	}
+	row := int32(place)
+	part := place - float32(row)
+	for g := range s.Gates {
+		gate := &a.Gates[row][g]
+		gain, keep := gate.Gain[0]+float32(part*gate.Gain[1]), gate.Keep[0]+float32(part*gate.Keep[1])
+		s.Gates[g] = gain + float32(keep*s.Gates[g])
+	}
+	m, h, n := s.Gates[0], s.Gates[1], s.Gates[2]
+	sodium, potassium := float32(sodiumConductance*m*m*m*h), float32(potassiumConductance*n*n*n*n)
+	current := float32(sodium*(sodiumReversal-s.U)) + float32(potassium*(potassiumReversal-s.U)) +
+		float32(leakConductance*(leakReversal-s.U)) + a.Current + float32(float32(noise)*a.Kick)
+	s.U += a.Step * current / (1 + float32(0.5*a.Step*(sodium+potassium+leakConductance)))
+
+	began := s.Spiking == 0 && s.U >= spikePotential
+	if began {
+		s.Spiking = 1
+	} else if s.U < rearmPotential {
+		s.Spiking = 0
+	}
+	return began
+}

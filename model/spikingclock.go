@@ -1,0 +1,50 @@
+package model
+
+import "math"
+
+// MaxTimeSteps limits every time of a spiking job.
+const MaxTimeSteps = 1 << 29
+
+// A TimeStep is the step of a spiking job, in ms. All times of the job are whole multiples of it.
+type TimeStep float64
+
+// Steps converts a time in ms to steps.
+func (dt TimeStep) Steps(ms float64) int { return int(math.Round(ms / float64(dt))) }
+
+// Time converts steps to ms, rounded to the picosecond so that it prints as a short decimal.
+func (dt TimeStep) Time(steps int) float64 { return math.Round(float64(steps)*float64(dt)*1e9) / 1e9 }
+
+func (dt TimeStep) validate() error { return checkQuantity("dt", float64(dt), 1e-4, 1, " ms") }
+
+// Check returns an [InputError] unless the named time is a whole number of steps from least to most.
+func (dt TimeStep) Check(name string, ms float64, least, most int) error {
+	steps := ms / float64(dt)
+	whole := math.Round(steps)
+	if !(whole >= float64(least) && whole <= float64(most)) {
+		return Invalid("%s is %g ms, but must be from %.10g to %.10g ms", name, ms, dt.Time(least), dt.Time(most))
+	}
+	if math.Abs(steps-whole) > 1e-6 {
+		return Invalid("%s is %g ms, but must be a whole number of steps of %g ms", name, ms, float64(dt))
+	}
+	return nil
+}
+
+// decay returns what is left after one step of a quantity with the time constant tau.
+func (dt TimeStep) decay(tau float64) float64 { return seriesExp(-float64(dt) / tau) }
+
+func checkQuantity[T int | float64](name string, value, least, most T, unit string) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return Invalid("%s is %v%s, but must be from %v to %v%s", name, value, unit, least, most, unit)
+}
+
+// seriesExp returns eˣ with the same bits on every architecture, which [math.Exp] does not.
+func seriesExp(x float64) float64 {
+	twos := math.Round(x / math.Ln2)
+	rest, sum := x-float64(twos*math.Ln2), 1.0
+	for k := 14.0; k > 0; k-- {
+		sum = 1 + sum*rest/k
+	}
+	return math.Ldexp(sum, int(twos))
+}

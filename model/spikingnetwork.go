@@ -1,0 +1,168 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+)
+
+// The limits of a [RandomNetwork].
+const (
+	MaxNetworkNeurons = 200_000
+	MaxInDegree       = math.MaxUint16
+	MaxNetworkSteps   = 1 << 24
+	MaxDelaySteps     = 1024
+	// MaxRecordedSpikes limits the spikes that the recorded neurons could fire at their top rate.
+	MaxRecordedSpikes = 1 << 29
+)
+
+// RandomNetwork is the job of running model A of Brunel (2000). The first four fifths of the neurons
+// are excitatory and the rest inhibitory. Every seed has its own wiring.
+type RandomNetwork struct {
+	N   int
+	LIF LIF
+	// Connectivity is the fraction of each kind of neuron that a neuron has as its sources.
+	Connectivity float64
+	// A spike moves its targets by J mV, or by -G·J, after Delay ms.
+	J, G, Delay float64
+	// Eta is the Poisson drive, in units of the rate that would bring the mean potential to the
+	// threshold. From StepAt to StepUntil, in ms, it is EtaHigh instead.
+	Eta, EtaHigh, StepAt, StepUntil float64
+
+	Step TimeStep
+	// Duration includes the WarmUp, which the neurons' [Intervals] leave out. Both are in ms.
+	Duration, WarmUp float64
+	// Record is the number of neurons, from the first, whose spikes the result lists.
+	Record int
+}
+
+// BrunelNetwork returns one second of the network with the paper's constants.
+func BrunelNetwork(n int, g, eta float64) RandomNetwork {
+	return RandomNetwork{N: n, LIF: StandardLIF(), Connectivity: 0.1, J: 0.1, G: g, Delay: 1.5, Eta: eta, Step: 0.1, Duration: 1000, WarmUp: 200}
+}
+
+// Validate implements [Job].
+func (j RandomNetwork) Validate() error {
+	err := cmp.Or(
+		checkQuantity("n", j.N, 5, MaxNetworkNeurons, ""),
+		j.LIF.validate(j.Step),
+		checkQuantity("connectivity", j.Connectivity, 0, 1, ""),
+		checkQuantity("j", j.J, 1e-4, MaxPotential, " mV"),
+		checkQuantity("g", j.G, 0, 1000, ""),
+		j.Step.Check("delay", j.Delay, 1, MaxDelaySteps),
+		j.Step.Check("duration", j.Duration, 1, MaxNetworkSteps),
+		j.Step.Check("warm-up", j.WarmUp, 0, j.Steps()-1),
+		j.Step.Check("step-at", j.StepAt, 0, j.Steps()),
+		j.Step.Check("step-until", j.StepUntil, j.Step.Steps(j.StepAt), j.Steps()),
+		checkQuantity("eta", j.Eta, 0, maxArrivals/j.arrivals(1), ""),
+		checkQuantity("eta-high", j.EtaHigh, 0, maxArrivals/j.arrivals(1), ""),
+		checkQuantity("record", j.Record, 0, j.N, ""),
+	)
+	if err != nil {
+		return err
+	}
+	if excitatory, _ := j.InDegrees(); excitatory > MaxInDegree {
+		return Invalid("a neuron has %d excitatory sources, but the limit is %d: lower connectivity", excitatory, MaxInDegree)
+	}
+	if most := float64(j.Record) * j.Duration / j.LIF.Refractory; most > MaxRecordedSpikes {
+		return Invalid("%d recorded neurons could fire %.3g spikes, but the limit is %d: lower duration", j.Record, most, MaxRecordedSpikes)
+	}
+	return nil
+}
+
+// Steps returns the length of the run.
+func (j RandomNetwork) Steps() int { return j.Step.Steps(j.Duration) }
+
+// Excitatory returns the number of excitatory neurons.
+func (j RandomNetwork) Excitatory() int { return (4*j.N + 2) / 5 }
+
+// InDegrees returns the number of sources of each kind that every neuron has.
+//
+// A neuron draws them from [Streams.Wiring], the excitatory first. Each draw gives two candidates
+// by [TwoBelow]. It passes over one that it has already, and drops the second if it needs no more.
+func (j RandomNetwork) InDegrees() (excitatory, inhibitory int) {
+	share := func(n int) int { return int(math.Round(j.Connectivity * float64(n))) }
+	return share(j.Excitatory()), share(j.N - j.Excitatory())
+}
+
+// TwoBelow returns the first two digits, in base n, of a draw read as a fraction of 1.
+func TwoBelow(draw, n uint64) (first, second uint64) {
+	first, rest := bits.Mul64(draw, n)
+	second, _ = bits.Mul64(rest, n)
+	return first, second
+}
+
+// arrivals returns the mean number of external spikes that reach a neuron in a step.
+func (j RandomNetwork) arrivals(eta float64) float64 {
+	return eta * j.LIF.Threshold * float64(j.Step) / (j.J * j.LIF.Tau)
+}
+
+// Drives returns the tables of the external spikes in a step, at Eta and at EtaHigh.
+func (j RandomNetwork) Drives() (low, high *NoiseTable) {
+	return poissonNoise(j.arrivals(j.Eta)), poissonNoise(j.arrivals(j.EtaHigh))
+}
+
+// Membrane returns the neuron, whose input is given by [Jumps.Input].
+func (j RandomNetwork) Membrane() Membrane {
+	return Membrane{
+		Decay: float32(j.Step.decay(j.LIF.Tau)), Threshold: float32(j.LIF.Threshold), Reset: float32(j.LIF.Reset),
+		Kick: float32(j.J), Refractory: int32(j.Step.Steps(j.LIF.Refractory)),
+	}
+}
+
+// Jumps holds the change of the potential for one spike of each kind.
+type Jumps struct{ Excitatory, Inhibitory float32 }
+
+// Jumps returns the network's weights.
+func (j RandomNetwork) Jumps() Jumps { return Jumps{float32(j.J), float32(-j.G * j.J)} }
+
+// Input returns the effect of the spikes that reach a neuron in one step.
+func (w Jumps) Input(excitatory, inhibitory uint16) float32 {
+	return float32(float32(excitatory)*w.Excitatory) + float32(float32(inhibitory)*w.Inhibitory)
+}
+
+// A NetworkResult is the outcome of one seed of a [RandomNetwork].
+type NetworkResult struct {
+	Seed uint64
+	// Activity has the number of spikes in each step.
+	Activity []uint32
+	// Neurons describes each neuron's spikes after the warm-up.
+	Neurons []Intervals
+	// Spikes lists the spikes of the recorded neurons, by step and then by neuron.
+	Spikes []Spike
+}
+
+// A Spike happens at the end of its step, which counts from 0.
+type Spike struct{ Step, Neuron uint32 }
+
+// Intervals sums up a spike train.
+type Intervals struct {
+	// Squares is the sum of the squared intervals, and Span the sum of the intervals, in steps.
+	Squares uint64
+	Span    uint32
+	Spikes  uint32
+}
+
+// Add counts a spike that comes the given number of steps after the last. It ignores the interval
+// before the first.
+func (t *Intervals) Add(interval uint32) {
+	if t.Spikes > 0 {
+		t.Span += interval
+		t.Squares += uint64(interval) * uint64(interval)
+	}
+	t.Spikes++
+}
+
+// CV returns the mean coefficient of variation of the intervals, over the neurons that have at
+// least two. It is NaN if none has.
+func (r NetworkResult) CV() float64 {
+	var sum, neurons float64
+	for _, t := range r.Neurons {
+		if t.Spikes >= 3 {
+			span := float64(t.Span)
+			sum += math.Sqrt(max(0, float64(t.Spikes-1)*float64(t.Squares)/(span*span)-1))
+			neurons++
+		}
+	}
+	return sum / neurons
+}

@@ -1,0 +1,108 @@
+package theory
+
+import (
+	"math"
+	"slices"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// A StationaryRate is a solution of A = f(A), in Hz. It is stable if the slope of f is below 1
+// there. That is stability under slow rate dynamics, and does not rule out an oscillation.
+type StationaryRate struct {
+	Rate   float64
+	Stable bool
+}
+
+// StationaryRates returns all solutions of A = f(A) from 0 to top, in rising order. The function must
+// be smooth apart from the given corners.
+func StationaryRates(f func(rate float64) float64, top float64, corners ...float64) []StationaryRate {
+	excess := func(rate float64) float64 { return f(rate) - rate }
+	grid := slices.DeleteFunc(slices.Clone(corners), func(rate float64) bool { return !(rate > 0 && rate < top) })
+	for rate := top; rate > 1e-9*top; rate -= min(top/200, rate/8) {
+		grid = append(grid, rate)
+	}
+	grid = append(grid, 0)
+	slices.Sort(grid)
+	grid = slices.Compact(grid)
+
+	// Two solutions may lie between neighbouring points, but then an extreme lies between them.
+	values := make([]float64, len(grid))
+	for k, rate := range grid {
+		values[k] = excess(rate)
+	}
+	for k := 1; k < len(values)-1; k++ {
+		if size := math.Abs(values[k]); size < math.Abs(values[k-1]) && size <= math.Abs(values[k+1]) {
+			grid = append(grid, lowestRate(func(rate float64) float64 { return values[k] * excess(rate) }, grid[k-1], grid[k+1]))
+		}
+	}
+	slices.Sort(grid)
+
+	var solutions []StationaryRate
+	rising := excess(0) > 0
+	if !rising {
+		rising = excess(grid[1]) > 0
+		solutions = append(solutions, StationaryRate{0, !rising})
+		grid = grid[1:]
+	}
+	for k := 1; k < len(grid); k++ {
+		if excess(grid[k]) > 0 != rising {
+			rate := firstRate(func(rate float64) bool { return excess(rate) > 0 != rising }, grid[k-1], grid[k])
+			solutions = append(solutions, StationaryRate{rate, rising})
+			rising = !rising
+		}
+	}
+	return solutions
+}
+
+// firstRate bisects the bit patterns, so that even a rate of 10⁻³⁰⁰ gets all its digits.
+func firstRate(past func(float64) bool, from, to float64) float64 {
+	low, high := math.Float64bits(from), math.Float64bits(to)
+	for high-low > 1 {
+		if middle := low + (high-low)/2; past(math.Float64frombits(middle)) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return math.Float64frombits(high)
+}
+
+// lowestRate returns the place of a function's only minimum in a range.
+func lowestRate(f func(float64) float64, from, to float64) float64 {
+	nudge := 1e-6 * (to - from)
+	return firstRate(func(rate float64) bool { return f(rate+nudge) > f(rate) }, from, to)
+}
+
+// PopulationRates returns the solutions of A = g(μ + J·A) for a population without patterns.
+func PopulationRates(p model.Population) []StationaryRate {
+	rheobase := (p.LIF.Threshold - p.Mu) / p.J
+	return StationaryRates(func(rate float64) float64 { return Siegert(p.LIF, p.Mu+p.J*rate, p.Sigma) }, p.LIF.MaxRate(), rheobase)
+}
+
+// NetworkRates returns the stationary rates of a random network at the drive eta, in the diffusion
+// approximation (Brunel 2000).
+func NetworkRates(n model.RandomNetwork, eta float64) []StationaryRate {
+	excitatory, inhibitory := n.InDegrees()
+	external := eta * n.LIF.Threshold / n.J
+	return StationaryRates(func(rate float64) float64 {
+		e, i := float64(excitatory)*rate*n.LIF.Tau/1000, float64(inhibitory)*rate*n.LIF.Tau/1000
+		return Siegert(n.LIF, n.J*(external+e-n.G*i), n.J*math.Sqrt(external+e+n.G*n.G*i))
+	}, n.LIF.MaxRate())
+}
+
+// RetrievalRates returns the rates in Hz of the neurons inside and outside a pattern that a
+// population holds, in the two-population mean field. Both are NaN if it can hold none.
+func RetrievalRates(p model.Population) (on, off float64) {
+	rates := func(overlap float64) (on, off float64) {
+		return Siegert(p.LIF, p.Mu+p.J*(1-p.Offset)*overlap, p.Sigma), Siegert(p.LIF, p.Mu-p.J*p.Offset*overlap, p.Sigma)
+	}
+	overlaps := StationaryRates(func(overlap float64) float64 {
+		on, off := rates(overlap)
+		return on - off
+	}, p.LIF.MaxRate())
+	if last := overlaps[len(overlaps)-1]; last.Stable && last.Rate > 0 {
+		return rates(last.Rate)
+	}
+	return math.NaN(), math.NaN()
+}
