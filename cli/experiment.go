@@ -66,7 +66,7 @@ func paramFlags(e *study.Experiment) []cli.Flag {
 		if p.Kind == sweep.Switch {
 			flags[i] = &cli.BoolFlag{Name: p.Name, Usage: p.Usage, DisableDefaultText: true}
 		} else {
-			flags[i] = &cli.StringFlag{Name: p.Name, Usage: p.Usage, DefaultText: p.Default}
+			flags[i] = &cli.StringFlag{Name: p.Name, Usage: p.Usage, DefaultText: p.Typed(p.Default)}
 		}
 	}
 	return flags
@@ -79,6 +79,9 @@ func studyFlags(e *study.Experiment) []cli.Flag {
 		&cli.StringFlag{Name: "first-seed", Usage: "start at seed `K`", Value: "0", DefaultText: "0"},
 		&cli.StringFlag{Name: "out", Usage: "keep every seed's row in the run folder `DIR`, and compute only what it lacks"},
 		&cli.StringFlag{Name: "shard", Usage: "run only slice `I/N` of the seeds, with I from 1 to N"},
+	}
+	for _, export := range e.Exports {
+		flags = append(flags, &cli.StringFlag{Name: export.Option, Usage: export.Usage})
 	}
 	if e.WeightShape != nil {
 		flags = append(flags, &cli.BoolFlag{Name: "save-weights", Usage: "also keep the final weights, as .npy", DisableDefaultText: true})
@@ -116,7 +119,7 @@ func readStudy(c *cli.Context, e *study.Experiment) (s study.Study, err error) {
 	if err := checkOutputs(c, s.Dir); err != nil {
 		return s, err
 	}
-	return s, s.Validate()
+	return s, cmp.Or(s.Validate(), checkExports(c, s))
 }
 
 // parseShard takes 0/n for n/n, so that numbering the shards from 0 covers them all too.
@@ -148,7 +151,7 @@ func runExperiment(c *cli.Context, s study.Study) error {
 	if err != nil {
 		return err
 	}
-	return writeOutputs(c, summary)
+	return cmp.Or(writeOutputs(c, summary), writeExports(c, s, study.Machine{Backend: backend, Threads: c.Int("threads")}))
 }
 
 func runStudy(c *cli.Context, s study.Study, backend model.Backend) (*study.Summary, error) {

@@ -37,19 +37,21 @@ func checkOutputs(c *cli.Context, runDir string) error {
 			return err
 		}
 	}
-	for _, option := range []string{"plot", "curves"} {
-		if !c.IsSet(option) {
-			continue
-		}
-		path := c.String(option)
-		if path == "" || isDir(path) || folder.Reserved(filepath.Base(path)) {
-			return model.Invalid("--%s cannot be %q, which names a folder or a file of a run", option, path)
-		}
-		if dir := filepath.Dir(path); !isDir(dir) && !within(dir, runDir) {
-			return model.Invalid("--%s cannot be %q: there is no folder %s", option, path, dir)
-		}
+	return cmp.Or(checkOutputFile(c, "plot", runDir), checkOutputFile(c, "curves", runDir), outputFormat(c).Validate())
+}
+
+func checkOutputFile(c *cli.Context, option, runDir string) error {
+	if !c.IsSet(option) {
+		return nil
 	}
-	return outputFormat(c).Validate()
+	path := c.String(option)
+	if path == "" || isDir(path) || folder.Reserved(filepath.Base(path)) {
+		return model.Invalid("--%s cannot be %q, which names a folder or a file of a run", option, path)
+	}
+	if dir := filepath.Dir(path); !isDir(dir) && !within(dir, runDir) {
+		return model.Invalid("--%s cannot be %q: there is no folder %s", option, path, dir)
+	}
+	return nil
 }
 
 func isDir(path string) bool {

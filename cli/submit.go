@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -76,7 +77,7 @@ func submitStudy(c *cli.Context, s study.Study, job slurm.Submission, dryRun boo
 		return model.Invalid("--shards is %d, but there are only %d seeds to share out", job.Shards, s.Seeds.Count)
 	}
 	s.Shard = folder.Shard{Index: 1, Count: job.Shards}
-	if err := s.Validate(); err != nil {
+	if err := cmp.Or(s.Validate(), checkExports(c, s)); err != nil {
 		return err
 	}
 	if err := describeJobs(c, s, &job); err != nil {

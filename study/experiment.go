@@ -35,6 +35,8 @@ type Experiment struct {
 	NewTally func(sweep.Point) Tally
 	// Figure draws a summary.
 	Figure func(*Summary) figure.Figure
+	// Exports are the files of raw data that can be asked for.
+	Exports []Export
 }
 
 func (e *Experiment) layout() folder.Layout {

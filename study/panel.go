@@ -61,7 +61,7 @@ func (s *Summary) labels(values [][]any, axis int) []string {
 			case text == "true":
 				parts = append(parts, p.Name)
 			case text != "false":
-				parts = append(parts, cmp.Or(p.Symbol, p.Name)+" = "+text)
+				parts = append(parts, cmp.Or(p.Symbol, p.Name)+" = "+p.Typed(text))
 			}
 		}
 		labels[k] = strings.Join(parts, ", ")

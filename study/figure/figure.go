@@ -61,6 +61,8 @@ const (
 	Dashed
 	// Thin is a line for a single trajectory.
 	Thin
+	// Raster is a short upright stroke for each spike.
+	Raster
 )
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -73,6 +73,12 @@ func (p painter) stroke(c draw.Canvas, line []vg.Point) {
 		style.Width = 1.4
 	case Thin:
 		style.Width = 0.5
+	case Raster:
+		style.Width = 0.4
+		for _, at := range line {
+			c.StrokeLine2(style, at.X, at.Y-1, at.X, at.Y+1)
+		}
+		return
 	case Markers:
 	}
 	c.StrokeLines(style, line)

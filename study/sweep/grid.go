@@ -32,6 +32,9 @@ func NewGrid(params []Param, texts map[string]string) (Grid, error) {
 		if err != nil {
 			return Grid{}, err
 		}
+		if err := p.checkTyped(text); given && err != nil {
+			return Grid{}, err
+		}
 		grid.Values = append(grid.Values, values)
 	}
 	return grid, grid.Validate()

@@ -31,6 +31,8 @@ type Param struct {
 	Usage string
 	// Default is the text used if none is given. If it is empty, the parameter is required.
 	Default string
+	// Unit, if not empty, is that of the values, of Default and of numbers in files.
+	Unit Unit
 	// Field names the parameter in files and summaries, if that is not Name with "_" for "-".
 	Field string
 	// Label names the parameter on an axis and Symbol in a legend, if Name will not do.
@@ -62,6 +64,12 @@ func (p Param) parseItem(item string) ([]any, error) {
 	switch {
 	case item == None && p.Default == None:
 		return []any{nil}, nil
+	case p.Unit != "":
+		bare, err := p.Unit.convert(item)
+		if err != nil {
+			return nil, err
+		}
+		return boxed(Floats(bare))
 	case p.Kind == Int:
 		return boxed(Ints(item))
 	case p.Kind == Float:

@@ -35,7 +35,7 @@ func (p Point) String() string {
 	var options []string
 	for i, param := range p.Params {
 		if p.Prominent(i) {
-			options = append(options, "--"+param.Name+"="+Text(p.Values[i]))
+			options = append(options, "--"+param.Name+"="+param.Typed(Text(p.Values[i])))
 		}
 	}
 	return strings.Join(options, " ")
