@@ -48,6 +48,12 @@ T atomicMax(T *address, T value) {
     return old;
 }
 
+inline unsigned atomicOr(unsigned *address, unsigned value) {
+    unsigned old = *address;
+    *address |= value;
+    return old;
+}
+
 inline void __syncthreads() { standin::meetBlock(false); }
 
 inline void __syncwarp(unsigned mask = ~0u) { standin::meetWarp("__syncwarp", mask, {}); }
