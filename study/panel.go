@@ -35,6 +35,15 @@ func (s *Summary) Panel(label, field, errorField string) figure.Panel {
 	return panel
 }
 
+// Abscissas returns the place of each result on the x axis of [Summary.Panel].
+func (s *Summary) Abscissas() []float64 {
+	axis, xs := s.axis(s.values()), make([]float64, len(s.Results))
+	for i, r := range s.Results {
+		xs[i] = table.Float(r.Point.Values[axis])
+	}
+	return xs
+}
+
 // Points takes the points of a figure from three fields of a curve. The last name may be empty.
 func Points(curve table.Table, x, y, errorField string) []figure.Point {
 	points := make([]figure.Point, len(curve))
@@ -54,7 +63,7 @@ func (s *Summary) labels(values [][]any, axis int) []string {
 		var parts []string
 		for i, p := range r.Point.Params {
 			switch text := sweep.Text(r.Point.Values[i]); {
-			case i == axis:
+			case i == axis, len(values[i]) == 1 && p.Unit == sweep.Millisecond:
 			case len(values[i]) == 1 && text == p.Default && (!p.Prominent || p.Symbol == ""):
 			case p.Kind == sweep.Word:
 				parts = append(parts, text)
