@@ -3,4 +3,6 @@ package spiking
 import "github.com/spinwalk/spinwalk/study"
 
 // Experiments lists the experiments of this package.
-func Experiments() []*study.Experiment { return nil }
+func Experiments() []*study.Experiment {
+	return []*study.Experiment{Gain(), MeanField(), Network(), Memory()}
+}
