@@ -17,7 +17,7 @@ func TestSpiking(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				spikingtest.Suite(t, backend)
+				spikingtest.Conform(t, backend)
 			})
 		}
 	}

@@ -67,10 +67,13 @@ func (m *Membrane) Advance(u, input float32, noise int32) float32 {
 	return float32(u*m.Decay) + (input + float32(float32(noise)*m.Kick))
 }
 
-// Start returns a neuron's first potential, which is uniform between reset and threshold.
-func (m *Membrane) Start(s Streams, neuron int) float32 {
+// A StartRange holds the first potentials of a network's neurons.
+type StartRange struct{ Low, High float32 }
+
+// Potential returns a neuron's first potential, which is uniform in the range.
+func (r StartRange) Potential(s Streams, neuron int) float32 {
 	fraction := float32(s.neuronStart(neuron)>>8) / (1 << 24)
-	return m.Reset + float32(fraction*(m.Threshold-m.Reset))
+	return r.Low + float32(fraction*(r.High-r.Low))
 }
 
 // overshoot is -ζ(1/2)/√(2π). A walk that is tested only after each step misses crossings; lowering

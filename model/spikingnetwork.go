@@ -110,6 +110,11 @@ func (j RandomNetwork) Membrane() Membrane {
 	}
 }
 
+// StartRange returns the range from reset to threshold.
+func (j RandomNetwork) StartRange() StartRange {
+	return StartRange{float32(j.LIF.Reset), float32(j.LIF.Threshold)}
+}
+
 // Jumps holds the change of the potential for one spike of each kind.
 type Jumps struct{ Excitatory, Inhibitory float32 }
 

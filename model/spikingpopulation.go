@@ -129,9 +129,27 @@ func (j Population) Assemblies(seed uint64) [][]uint32 {
 	return assemblies
 }
 
+// PatternsOf returns the patterns that each neuron is active in, in rising order.
+func (j Population) PatternsOf(assemblies [][]uint32) [][]uint32 {
+	patterns := make([][]uint32, j.N)
+	for mu, assembly := range assemblies {
+		for _, neuron := range assembly {
+			patterns[neuron] = append(patterns[neuron], uint32(mu))
+		}
+	}
+	return patterns
+}
+
 // Membrane returns the neuron, which takes [GaussianNoise]. Its input is its bias, plus the traces
 // of its patterns in their order, plus the common trace; see [Population.Pulses].
 func (j Population) Membrane() Membrane { return j.LIF.noisyMembrane(j.Step, j.Mu, j.Sigma) }
+
+// StartRange returns the range from the reset up to the mean input, if that is below the threshold.
+// Neurons that began higher would fire at once, and could lift a quiet population out of its state.
+func (j Population) StartRange() StartRange {
+	m := j.Membrane()
+	return StartRange{m.Reset, min(m.Threshold, max(m.Reset, float32(j.J*j.StartRate)))}
+}
 
 // perStep converts a mean input in mV to the change of the potential that it makes in a step.
 func (j Population) perStep(mV float64) float64 { return mV * (1 - j.Step.decay(j.LIF.Tau)) }

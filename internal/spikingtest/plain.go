@@ -13,10 +13,10 @@ type cell struct {
 	random  model.Xoshiro
 }
 
-func newCells(m model.Membrane, streams model.Streams) []cell {
+func newCells(start model.StartRange, streams model.Streams) []cell {
 	cells := make([]cell, streams.N)
 	for i := range cells {
-		cells[i] = cell{u: m.Start(streams, i), random: streams.NeuronNoise(i)}
+		cells[i] = cell{u: start.Potential(streams, i), random: streams.NeuronNoise(i)}
 	}
 	return cells
 }
@@ -81,7 +81,7 @@ func targets(job model.RandomNetwork, streams model.Streams) [][]int {
 // Network runs one seed of the job.
 func Network(job model.RandomNetwork, seed uint64) model.NetworkResult {
 	streams, m, steps := model.Streams{N: job.N, Seed: seed}, job.Membrane(), job.Step.Steps
-	cells, wiring := newCells(m, streams), targets(job, streams)
+	cells, wiring := newCells(job.StartRange(), streams), targets(job, streams)
 	low, high := job.Drives()
 	result := model.NetworkResult{Seed: seed, Neurons: make([]model.Intervals, job.N)}
 	fired, last := make([][]int, job.Steps()), make([]int, job.N)
@@ -122,7 +122,7 @@ func Network(job model.RandomNetwork, seed uint64) model.NetworkResult {
 // Population runs one seed of the job.
 func Population(job model.Population, seed uint64) model.PopulationResult {
 	m, assemblies := job.Membrane(), job.Assemblies(seed)
-	cells, noise := newCells(m, model.Streams{N: job.N, Seed: seed}), model.GaussianNoise()
+	cells, noise := newCells(job.StartRange(), model.Streams{N: job.N, Seed: seed}), model.GaussianNoise()
 	member := make([][]bool, job.Patterns)
 	for mu := range member {
 		for i := range job.N {

@@ -2,25 +2,25 @@ package spikingtest
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"reflect"
 	"testing"
 	"time"
 
+	"github.com/spinwalk/spinwalk/internal/digest"
 	"github.com/spinwalk/spinwalk/model"
 )
 
 // The digests of the plain results guard the streams, and the constants that backends share.
 const (
-	neuronDigest     = "400b9290825e64af"
-	networkDigest    = "9294512e7c255a2b"
-	populationDigest = "2381d664f24e4a69"
+	neuronDigest     = "246412a2a9b3ed28"
+	networkDigest    = "021b16af7b04f124"
+	populationDigest = "88273f199ba36d23"
 )
 
-// Suite holds a backend to the plain versions.
-func Suite(t *testing.T, backend model.Spiker) {
+// Conform holds a backend to the plain versions.
+func Conform(t *testing.T, backend model.Spiker) {
 	t.Helper()
 	t.Run("neurons", func(t *testing.T) {
 		tasks := neuronTasks()
@@ -44,7 +44,7 @@ func Suite(t *testing.T, backend model.Spiker) {
 
 type method[J model.Job, R any] func(context.Context, []model.Task[J], func(int, R) error) error
 
-func conform[J model.Job, R any](t *testing.T, tasks []model.Task[J], run method[J, R], plain func(J, uint64) R, seedOf func(R) uint64, digest string) {
+func conform[J model.Job, R any](t *testing.T, tasks []model.Task[J], run method[J, R], plain func(J, uint64) R, seedOf func(R) uint64, golden string) {
 	t.Helper()
 	got := make([]map[uint64]R, len(tasks))
 	for task := range got {
@@ -60,7 +60,7 @@ func conform[J model.Job, R any](t *testing.T, tasks []model.Task[J], run method
 	if err != nil {
 		t.Fatal(err)
 	}
-	var text []byte
+	var results []R
 	for k, task := range tasks {
 		if uint64(len(got[k])) != task.Seeds.Count {
 			t.Errorf("task %d has %d results for %d seeds", k, len(got[k]), task.Seeds.Count)
@@ -70,11 +70,11 @@ func conform[J model.Job, R any](t *testing.T, tasks []model.Task[J], run method
 			if !reflect.DeepEqual(got[k][seed], want) {
 				t.Fatalf("%+v, seed %d:\n got %.400s\nwant %.400s", task.Job, seed, fmt.Sprint(got[k][seed]), fmt.Sprint(want))
 			}
-			text = fmt.Append(text, want)
+			results = append(results, want)
 		}
 	}
-	if sum := sha256.Sum256(text); fmt.Sprintf("%x", sum[:8]) != digest {
-		t.Errorf("the digest is %x, not %s: the streams have changed", sum[:8], digest)
+	if sum := digest.Of(results); sum != golden {
+		t.Errorf("the digest is %s, not %s: the streams have changed", sum, golden)
 	}
 
 	refusal := errors.New("refused")

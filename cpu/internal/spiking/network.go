@@ -49,7 +49,7 @@ func newNetwork(job model.RandomNetwork, seed uint64, wiring []line, k kernels) 
 		edges: make([]int, 2*job.Step.Steps(job.Delay)+1), workspaces: make([]workspace, tilesFor(job.N)),
 		result: model.NetworkResult{Seed: seed, Activity: make([]uint32, job.Steps()), Neurons: make([]model.Intervals, job.N)},
 	}
-	n.tiles = newTiles(job.Membrane(), n.streams)
+	n.tiles = newTiles(job.Membrane(), job.StartRange(), n.streams)
 	n.low, n.high = job.Drives()
 	return n
 }

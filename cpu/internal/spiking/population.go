@@ -32,14 +32,9 @@ func eachSeed[J model.Job, R any](queue *model.Queue[J, R], run func(job J, seed
 }
 
 func runPopulation(ctx context.Context, job model.Population, seed uint64, k kernels) (model.PopulationResult, error) {
-	tiles, noise := newTiles(job.Membrane(), model.Streams{N: job.N, Seed: seed}), model.GaussianNoise()
+	tiles, noise := newTiles(job.Membrane(), job.StartRange(), model.Streams{N: job.N, Seed: seed}), model.GaussianNoise()
 	assemblies := job.Assemblies(seed)
-	patternsOf := make([][]uint16, job.N)
-	for mu, assembly := range assemblies {
-		for _, neuron := range assembly {
-			patternsOf[neuron] = append(patternsOf[neuron], uint16(mu))
-		}
-	}
+	patternsOf := job.PatternsOf(assemblies)
 	patternPulse, commonPulse := job.Pulses()
 	traces, common, hits := make([]float32, job.Patterns), commonPulse.Start, make([]uint32, job.Patterns)
 	bias, input := make([]float32, len(tiles)*tileSize), make([]float32, len(tiles)*tileSize)

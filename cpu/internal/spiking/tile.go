@@ -39,14 +39,14 @@ func (t *tile) place(lane int, u float32, random model.Xoshiro) {
 }
 
 // newTiles returns the neurons of a network at its start.
-func newTiles(m model.Membrane, streams model.Streams) []tile {
+func newTiles(m model.Membrane, start model.StartRange, streams model.Streams) []tile {
 	tiles := make([]tile, tilesFor(streams.N))
 	for k := range tiles {
 		t := &tiles[k]
 		t.tileConstants = tileConstants{min(tileSize, streams.N-k*tileSize), m}
 		for lane := range t.size {
 			neuron := k*tileSize + lane
-			t.place(lane, m.Start(streams, neuron), streams.NeuronNoise(neuron))
+			t.place(lane, start.Potential(streams, neuron), streams.NeuronNoise(neuron))
 		}
 	}
 	return tiles
