@@ -21,7 +21,7 @@ type spikingKind[J model.Job, R, Plan any] struct {
 	// A batch is full with this many blocks for each multiprocessor.
 	fullBlocks int
 	// place lays out a unit's arrays.
-	place func(job J, seeds model.Seeds, memory *layout) spikingUnit[R, Plan]
+	place func(job J, seeds model.Seeds, memory *spikingLayout) spikingUnit[R, Plan]
 	// start, if not nil, runs before the first round.
 	start func(b *spikingBatch, plans []Plan) error
 
@@ -41,6 +41,12 @@ type spikingUnit[R, Plan any] struct {
 
 // A spikingShape is the launches that a unit needs: one for each round.
 type spikingShape struct{ blocks, threads, rounds int }
+
+// A spikingLayout lets the units of a batch share their tables of gates, and so the cache.
+type spikingLayout struct {
+	layout
+	gates map[model.TimeStep]uint64
+}
 
 // A spikingBatch is an allocation, with the largest shape of its units.
 type spikingBatch struct {
@@ -64,7 +70,7 @@ func getFrom[T any](b *spikingBatch, offset uint64, count int) ([]T, error) {
 	return values, b.Download(asBytes(values), b.memory+offset)
 }
 
-func roomFor[T any](memory *layout, count int) (offset uint64) {
+func roomFor[T any](memory *spikingLayout, count int) (offset uint64) {
 	var zero T
 	return memory.add(count * int(unsafe.Sizeof(zero)))
 }
@@ -117,7 +123,7 @@ func (k *spikingKind[J, R, Plan]) drain(s *session, queue *model.Queue[J, R], sh
 	full := k.fullBlocks * s.Properties().Multiprocessors
 	task, seeds := queue.Take(k.seedsPerUnit)
 	for seeds.Count > 0 {
-		var memory layout
+		memory := spikingLayout{gates: map[model.TimeStep]uint64{}}
 		var tasks []int
 		var units []spikingUnit[R, Plan]
 		roomFor[Plan](&memory, full)
@@ -133,7 +139,7 @@ func (k *spikingKind[J, R, Plan]) drain(s *session, queue *model.Queue[J, R], sh
 				break
 			}
 		}
-		if err := k.runBatch(s, queue, tasks, units, memory); err != nil {
+		if err := k.runBatch(s, queue, tasks, units, memory.layout); err != nil {
 			return err
 		}
 		if seeds.Count == 0 {

@@ -34,7 +34,7 @@ func networkKind() *spikingKind[model.RandomNetwork, model.NetworkResult, networ
 	}
 }
 
-func placeNetwork(job model.RandomNetwork, seeds model.Seeds, memory *layout) spikingUnit[model.NetworkResult, networkPlan] {
+func placeNetwork(job model.RandomNetwork, seeds model.Seeds, memory *spikingLayout) spikingUnit[model.NetworkResult, networkPlan] {
 	steps := func(ms float64) uint32 { return uint32(job.Step.Steps(ms)) }
 	tiles, delay := ceilDiv(job.N, networkTile), job.Step.Steps(job.Delay)
 	excitatory, inhibitory := job.InDegrees()

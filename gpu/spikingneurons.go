@@ -20,7 +20,8 @@ type neuronPlan struct {
 	noise, gates, cells, axons, counts  uint64
 	seeds, steps, stepsPerRound, isAxon uint32
 	membrane                            model.Membrane
-	step, current, kick, input          float32
+	axon                                model.Axon
+	input                               float32
 }
 
 func neuronKind() *spikingKind[model.NoisyNeuron, model.NeuronResult, neuronPlan] {
@@ -36,17 +37,20 @@ func neuronKind() *spikingKind[model.NoisyNeuron, model.NeuronResult, neuronPlan
 	}
 }
 
-func placeNeurons(job model.NoisyNeuron, seeds model.Seeds, memory *layout) spikingUnit[model.NeuronResult, neuronPlan] {
+func placeNeurons(job model.NoisyNeuron, seeds model.Seeds, memory *spikingLayout) spikingUnit[model.NeuronResult, neuronPlan] {
 	n := int(seeds.Count)
 	p := neuronPlan{
 		noise: memory.add(noiseTableBytes), cells: roomFor[spikingCell](memory, n), counts: roomFor[uint32](memory, n),
 		seeds: uint32(n), steps: uint32(job.Steps()), stepsPerRound: neuronStepsPerRound, input: model.TraceInput,
 	}
-	axon := &model.Axon{}
+	var rest model.AxonState
+	var gates []model.GateRow // if this unit is the first with its time step
 	if job.Kind == model.HodgkinHuxley {
-		axon = job.Axon()
-		p.gates, p.axons = roomFor[model.GateRow](memory, len(axon.Gates)), roomFor[model.AxonState](memory, n)
-		p.isAxon, p.step, p.current, p.kick = 1, axon.Step, axon.Current, axon.Kick
+		if memory.gates[job.Step] == 0 {
+			gates, memory.gates[job.Step] = model.NewAxonGates(job.Step)[:], roomFor[model.AxonGates](memory, 1)
+		}
+		p.axon, rest = job.Axon()
+		p.isAxon, p.gates, p.axons = 1, memory.gates[job.Step], roomFor[model.AxonState](memory, n)
 	} else {
 		p.membrane = job.Membrane()
 	}
@@ -62,7 +66,7 @@ func placeNeurons(job model.NoisyNeuron, seeds model.Seeds, memory *layout) spik
 				}
 			}
 			return cmp.Or(putIn(b, p.noise, *model.GaussianNoise()), putIn(b, p.cells, cells...),
-				putIn(b, p.gates, axon.Gates...), putIn(b, p.axons, slices.Repeat([]model.AxonState{axon.Rest}, n*int(p.isAxon))...))
+				putIn(b, p.gates, gates...), putIn(b, p.axons, slices.Repeat([]model.AxonState{rest}, n*int(p.isAxon))...))
 		},
 		fetch: func(b *spikingBatch) ([]model.NeuronResult, error) {
 			counts, err := getFrom[uint32](b, p.counts, n)

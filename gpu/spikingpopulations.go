@@ -38,7 +38,7 @@ func populationKind() *spikingKind[model.Population, model.PopulationResult, pop
 	}
 }
 
-func placePopulation(job model.Population, seeds model.Seeds, memory *layout) spikingUnit[model.PopulationResult, populationPlan] {
+func placePopulation(job model.Population, seeds model.Seeds, memory *spikingLayout) spikingUnit[model.PopulationResult, populationPlan] {
 	members, phases, counts := job.Patterns*job.Active(), len(job.Phases()), job.Bins()*(job.Patterns+1)
 	stepsPerRound := max(1, populationWork/(job.N+members+populationThreads))
 	p := populationPlan{
@@ -63,7 +63,9 @@ func (p *populationPlan) load(b *spikingBatch, job model.Population, seed uint64
 	streams, assemblies, start := model.Streams{N: job.N, Seed: seed}, job.Assemblies(seed), job.StartRange()
 	cells, lists := make([]spikingCell, job.N), []uint32{}
 	for i, patterns := range job.PatternsOf(assemblies) {
-		cells[i] = spikingCell{random: streams.NeuronNoise(i), u: start.Potential(streams, i), from: uint32(len(lists))}
+		cells[i] = spikingCell{
+			random: streams.NeuronNoise(i), u: start.Potential(streams, i), free: uint32(job.StartRefractory(i)), from: uint32(len(lists)),
+		}
 		lists = append(lists, patterns...)
 		cells[i].to = uint32(len(lists))
 	}

@@ -25,8 +25,6 @@ type GateRow [3]struct{ Gain, Keep [2]float32 }
 
 // An Axon is a Hodgkin–Huxley neuron in the form that backends step.
 type Axon struct {
-	Gates []GateRow
-	Rest  AxonState
 	// Step is in ms. Current is in µA/cm², and so is Kick, for each unit of [GaussianNoise].
 	Step, Current, Kick float32
 }
@@ -60,34 +58,39 @@ func gateRates(u float64) [3][2]float64 {
 	}
 }
 
-// Axon returns the [HodgkinHuxley] neuron.
-func (j NoisyNeuron) Axon() *Axon {
-	dt := float64(j.Step)
-	a := &Axon{
-		Gates: make([]GateRow, gateRows),
-		Step:  float32(dt), Current: float32(j.Mu), Kick: float32(j.Sigma / math.Sqrt(dt) / gaussianWidth),
-	}
-	for row := range a.Gates {
+// AxonGates is the table of the gates' steps.
+type AxonGates [gateRows]GateRow
+
+// NewAxonGates returns the table for a time step.
+func NewAxonGates(dt TimeStep) *AxonGates {
+	gates := new(AxonGates)
+	for row := range gates {
 		for g, rates := range gateRates(float64(row+lowestGatePotential*gateRowsPerMV) / gateRowsPerMV) {
 			speed := rates[0] + rates[1]
-			keep, gate := j.Step.decay(1/speed), &a.Gates[row][g]
+			keep, gate := dt.decay(1/speed), &gates[row][g]
 			gate.Gain[0], gate.Keep[0] = float32(rates[0]/speed*(1-keep)), float32(keep)
 			if row > 0 {
-				below := &a.Gates[row-1][g]
+				below := &gates[row-1][g]
 				below.Gain[1], below.Keep[1] = gate.Gain[0]-below.Gain[0], gate.Keep[0]-below.Keep[0]
 			}
 		}
 	}
+	return gates
+}
+
+// Axon returns the [HodgkinHuxley] neuron, and its state at rest.
+func (j NoisyNeuron) Axon() (axon Axon, rest AxonState) {
 	for g, rates := range gateRates(0) {
-		a.Rest.Gates[g] = float32(rates[0] / (rates[0] + rates[1]))
+		rest.Gates[g] = float32(rates[0] / (rates[0] + rates[1]))
 	}
-	return a
+	dt := float64(j.Step)
+	return Axon{Step: float32(dt), Current: float32(j.Mu), Kick: float32(j.Sigma / math.Sqrt(dt) / gaussianWidth)}, rest
 }
 
 // Advance makes one step, and reports whether a spike began in it. The gates relax exactly at the
 // present potential, which then follows by the trapezoidal rule; staggered so, the error is of
 // second order (Hines 1984). The conversions forbid fused multiply-adds.
-func (a *Axon) Advance(s *AxonState, noise int32) bool {
+func (a *Axon) Advance(s *AxonState, gates *AxonGates, noise int32) bool {
 	place := float32((s.U - lowestGatePotential) * gateRowsPerMV)
 	if place < 0 {
 		place = 0
@@ -97,7 +100,7 @@ func (a *Axon) Advance(s *AxonState, noise int32) bool {
 	row := int32(place)
 	part := place - float32(row)
 	for g := range s.Gates {
-		gate := &a.Gates[row][g]
+		gate := &gates[row][g]
 		gain, keep := gate.Gain[0]+float32(part*gate.Gain[1]), gate.Keep[0]+float32(part*gate.Keep[1])
 		s.Gates[g] = gain + float32(keep*s.Gates[g])
 	}

@@ -74,7 +74,7 @@ func (j Population) Validate() error {
 	case j.Bins() > MaxPopulationCounts/(j.Patterns+1):
 		return Invalid("%d bins of %d counts are more than the limit of %d: raise bin", j.Bins(), j.Patterns+1, MaxPopulationCounts)
 	case float64(j.N)*math.Ceil(j.Bin/j.LIF.Refractory) > math.MaxUint32:
-		return Invalid("a bin of %g ms could hold more than 2³² spikes: lower bin", j.Bin)
+		return Invalid("%d neurons could fire more than 2³² spikes in one count of %g ms: lower n or that time", j.N, j.Bin)
 	}
 	return j.validatePatterns()
 }
@@ -149,6 +149,13 @@ func (j Population) Membrane() Membrane { return j.LIF.noisyMembrane(j.Step, j.M
 func (j Population) StartRange() StartRange {
 	m := j.Membrane()
 	return StartRange{m.Reset, min(m.Threshold, max(m.Reset, float32(j.J*j.StartRate)))}
+}
+
+// StartRefractory returns the steps for which a neuron is refractory at the start, as if the
+// population had been firing at StartRate. Otherwise a fast one would begin, and stay, in step.
+func (j Population) StartRefractory(neuron int) int32 {
+	spikesPerStep := float64(j.N) * j.StartRate * float64(j.Step) / 1000
+	return int32(max(0, float64(j.Step.Steps(j.LIF.Refractory))-math.Floor(float64(neuron+1)/spikesPerStep)))
 }
 
 // perStep converts a mean input in mV to the change of the potential that it makes in a step.

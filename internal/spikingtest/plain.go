@@ -39,9 +39,9 @@ func Neuron(job model.NoisyNeuron, seed uint64) model.NeuronResult {
 	random, noise := job.Streams(seed).NeuronNoise(0), model.GaussianNoise()
 	var fires func() bool
 	if job.Kind == model.HodgkinHuxley {
-		axon := job.Axon()
-		state := axon.Rest
-		fires = func() bool { return axon.Advance(&state, noise.Draw(random.Next())) }
+		axon, state := job.Axon()
+		gates := model.NewAxonGates(job.Step)
+		fires = func() bool { return axon.Advance(&state, gates, noise.Draw(random.Next())) }
 	} else {
 		m := job.Membrane()
 		c := cell{u: m.Reset, random: random}
@@ -123,6 +123,11 @@ func Network(job model.RandomNetwork, seed uint64) model.NetworkResult {
 func Population(job model.Population, seed uint64) model.PopulationResult {
 	m, assemblies := job.Membrane(), job.Assemblies(seed)
 	cells, noise := newCells(job.StartRange(), model.Streams{N: job.N, Seed: seed}), model.GaussianNoise()
+	for i := range cells {
+		if cells[i].resting = job.StartRefractory(i); cells[i].resting > 0 {
+			cells[i].u = m.Reset
+		}
+	}
 	member := make([][]bool, job.Patterns)
 	for mu := range member {
 		for i := range job.N {

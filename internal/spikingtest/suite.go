@@ -16,7 +16,7 @@ import (
 const (
 	neuronDigest     = "246412a2a9b3ed28"
 	networkDigest    = "021b16af7b04f124"
-	populationDigest = "88273f199ba36d23"
+	populationDigest = "05bd0d0ae1d7da2e"
 )
 
 // Conform holds a backend to the plain versions.

@@ -64,14 +64,15 @@ func membraneStepper(job model.NoisyNeuron, seeds model.Seeds, k kernels, count 
 
 // axonStepper takes the seeds in turn at each step, which hides the latency of one neuron's step.
 func axonStepper(job model.NoisyNeuron, seeds model.Seeds, count func(lane, step int)) func(step int) {
-	axon, noise := job.Axon(), model.GaussianNoise()
+	axon, rest := job.Axon()
+	gates, noise := model.NewAxonGates(job.Step), model.GaussianNoise()
 	states, randoms := make([]model.AxonState, seeds.Count), make([]model.Xoshiro, seeds.Count)
 	for lane := range states {
-		states[lane], randoms[lane] = axon.Rest, job.Streams(seeds.First+uint64(lane)).NeuronNoise(0)
+		states[lane], randoms[lane] = rest, job.Streams(seeds.First+uint64(lane)).NeuronNoise(0)
 	}
 	return func(step int) {
 		for lane := range states {
-			if axon.Advance(&states[lane], noise.Draw(randoms[lane].Next())) {
+			if axon.Advance(&states[lane], gates, noise.Draw(randoms[lane].Next())) {
 				count(lane, step)
 			}
 		}

@@ -33,6 +33,9 @@ func eachSeed[J model.Job, R any](queue *model.Queue[J, R], run func(job J, seed
 
 func runPopulation(ctx context.Context, job model.Population, seed uint64, k kernels) (model.PopulationResult, error) {
 	tiles, noise := newTiles(job.Membrane(), job.StartRange(), model.Streams{N: job.N, Seed: seed}), model.GaussianNoise()
+	for i := range job.N {
+		tiles[i/tileSize].free[i%tileSize] = job.StartRefractory(i)
+	}
 	assemblies := job.Assemblies(seed)
 	patternsOf := job.PatternsOf(assemblies)
 	patternPulse, commonPulse := job.Pulses()
