@@ -3,6 +3,12 @@
 
 #include "../common/bits.cuh"
 
+constexpr float sodiumConductance = 120, sodiumReversal = 115;
+constexpr float potassiumConductance = 36, potassiumReversal = -12;
+constexpr float leakConductance = 0.3f, leakReversal = 10.6f;
+constexpr float spikePotential = 50, rearmPotential = 20;
+constexpr float lowestGatePotential = -128, gateRowsPerMV = 8, lastRow = 2559;
+
 struct alignas(16) Gate {
     float gain, gainRise, keep, keepRise;
 
@@ -19,20 +25,20 @@ struct Axon {
 
     // Makes a step, and returns whether a spike began in it.
     INLINE bool advance(AxonState &s, const Gate *gates, int noise) const {
-        constexpr float lastRow = 2559;
-        float place = (s.u + 128) * 8;
+        float place = (s.u - lowestGatePotential) * gateRowsPerMV;
         place = place < 0 ? 0 : place > lastRow ? lastRow : place;
         int row = int(place);
         float part = place - float(row);
         Gate m = gates[3 * row], h = gates[3 * row + 1], n = gates[3 * row + 2];
         s.m = m.advance(s.m, part), s.h = h.advance(s.h, part), s.n = n.advance(s.n, part);
 
-        float sodium = 120 * s.m * s.m * s.m * s.h, potassium = 36 * s.n * s.n * s.n * s.n;
-        float total = sodium * (115 - s.u) + potassium * (-12 - s.u) + 0.3f * (10.6f - s.u) + current + float(noise) * kick;
-        s.u += step * total / (1 + 0.5f * step * (sodium + potassium + 0.3f));
+        float sodium = sodiumConductance * s.m * s.m * s.m * s.h, potassium = potassiumConductance * s.n * s.n * s.n * s.n;
+        float total = sodium * (sodiumReversal - s.u) + potassium * (potassiumReversal - s.u) + leakConductance * (leakReversal - s.u) +
+                      current + float(noise) * kick;
+        s.u += step * total / (1 + 0.5f * step * (sodium + potassium + leakConductance));
 
-        bool began = !s.spiking && s.u >= 50;
-        s.spiking = began || (s.spiking && s.u >= 20);
+        bool began = !s.spiking && s.u >= spikePotential;
+        s.spiking = began || (s.spiking && s.u >= rearmPotential);
         return began;
     }
 };
