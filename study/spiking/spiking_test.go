@@ -99,15 +99,18 @@ func TestMeanFieldOfAMeasuredCurve(t *testing.T) {
 	}
 }
 
-// The references are single seeds of Brian2, whose model differs a little: see docs/spiking.md.
+// The references are single seeds of Brian2, with this model's conventions where they matter. The
+// tolerances are four standard deviations of the difference between two seeds.
 func TestBrunelsFourRegimes(t *testing.T) {
-	for _, c := range []struct {
-		options               string
-		rate, cv, cvTolerance float64
-	}{{"g=3 eta=2 duration=400ms", 327, 0, 0.01}, {"g=6 eta=4", 59.4, 0.84, 0.05}, {"g=5 eta=2", 37.4, 0.42, 0.03}, {"g=4.5 eta=0.9", 5.8, 0.52, 0.08}} {
-		r := measure(t, Network(), c.options, 1)[0]
-		near(t, r, "rate_mean", c.rate, 0.04*c.rate)
-		near(t, r, "cv_mean", c.cv, c.cvTolerance)
+	for options, want := range map[string]struct{ rate, rateTolerance, cv, cvTolerance float64 }{
+		"g=3 eta=2":     {333.1, 1.8, 0.0008, 0.0009},
+		"g=6 eta=4":     {59.4, 1.9, 0.84, 0.17},
+		"g=5 eta=2":     {37.4, 0.8, 0.40, 0.01},
+		"g=4.5 eta=0.9": {5.5, 2.2, 0.46, 0.09},
+	} {
+		r := measure(t, Network(), options, 1)[0]
+		near(t, r, "rate_mean", want.rate, want.rateTolerance)
+		near(t, r, "cv_mean", want.cv, want.cvTolerance)
 	}
 }
 
