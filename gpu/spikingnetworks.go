@@ -13,10 +13,10 @@ func (b *Backend) SpikeNetworks(ctx context.Context, tasks []model.Task[model.Ra
 	return networkKind().run(ctx, b, tasks, deliver)
 }
 
-// These, and networkPlan, are the twins of those in kernels/spiking/network.cuh.
+// These, and randomNetworkPlan, are the twins of those in kernels/spiking/network.cuh.
 const networkTile, longestEpoch = 256, 16
 
-type networkPlan struct {
+type randomNetworkPlan struct {
 	seed, low, high, cells, wiring, lists, activity   uint64
 	intervals, recordedCount, recorded                uint64
 	n, excitatory, excitatoryDegree, inhibitoryDegree uint32
@@ -25,21 +25,21 @@ type networkPlan struct {
 	jumps                                             model.Jumps
 }
 
-func networkKind() *spikingKind[model.RandomNetwork, model.NetworkResult, networkPlan] {
+func networkKind() *spikingKind[model.RandomNetwork, model.NetworkResult, randomNetworkPlan] {
 	known := model.BrunelNetwork(300, 5, 2)
 	known.J, known.EtaHigh, known.StepAt, known.StepUntil, known.Duration, known.WarmUp, known.Record = 0.8, 40, 4, 6, 12, 1, 300
-	return &spikingKind[model.RandomNetwork, model.NetworkResult, networkPlan]{
+	return &spikingKind[model.RandomNetwork, model.NetworkResult, randomNetworkPlan]{
 		module: "spikingNetworks", kernel: "spikeNetworks", sharedBytes: 4*longestEpoch*networkTile + 2*noiseTableBytes,
 		seedsPerUnit: 1, fullBlocks: 32, place: placeNetwork, start: wireNetworks, known: []model.RandomNetwork{known}, digest: "4a9b4d3190fd504c",
 	}
 }
 
-func placeNetwork(job model.RandomNetwork, seeds model.Seeds, memory *spikingLayout) spikingUnit[model.NetworkResult, networkPlan] {
+func placeNetwork(job model.RandomNetwork, seeds model.Seeds, memory *spikingLayout) spikingUnit[model.NetworkResult, randomNetworkPlan] {
 	steps := func(ms float64) uint32 { return uint32(job.Step.Steps(ms)) }
 	tiles, delay := ceilDiv(job.N, networkTile), job.Step.Steps(job.Delay)
 	excitatory, inhibitory := job.InDegrees()
 	mostSpikes := ceilDiv(job.Steps(), job.Step.Steps(job.LIF.Refractory)+1)
-	p := networkPlan{
+	p := randomNetworkPlan{
 		seed: seeds.First, low: memory.add(noiseTableBytes), high: memory.add(noiseTableBytes), cells: roomFor[spikingCell](memory, job.N),
 		wiring: memory.add(tiles * job.N * networkTile / 8), lists: roomFor[uint32](memory, 2*delay*job.N),
 		activity: roomFor[uint32](memory, job.Steps()), intervals: roomFor[model.Intervals](memory, job.N),
@@ -48,7 +48,7 @@ func placeNetwork(job model.RandomNetwork, seeds model.Seeds, memory *spikingLay
 		steps: uint32(job.Steps()), delay: uint32(delay), warmUp: steps(job.WarmUp), stepAt: steps(job.StepAt), stepUntil: steps(job.StepUntil),
 		record: uint32(job.Record), membrane: job.Membrane(), jumps: job.Jumps(),
 	}
-	return spikingUnit[model.NetworkResult, networkPlan]{
+	return spikingUnit[model.NetworkResult, randomNetworkPlan]{
 		plan: p, spikingShape: spikingShape{tiles, networkTile, ceilDiv(job.Steps(), min(delay, longestEpoch))},
 		load: func(b *spikingBatch) error {
 			low, high := job.Drives()
@@ -58,7 +58,7 @@ func placeNetwork(job model.RandomNetwork, seeds model.Seeds, memory *spikingLay
 	}
 }
 
-func wireNetworks(b *spikingBatch, plans []networkPlan) error {
+func wireNetworks(b *spikingBatch, plans []randomNetworkPlan) error {
 	const synapsesPerLaunch = 1 << 28
 	degree := 1
 	for _, p := range plans {
@@ -73,7 +73,7 @@ func wireNetworks(b *spikingBatch, plans []networkPlan) error {
 	return err
 }
 
-func (p networkPlan) fetch(b *spikingBatch) ([]model.NetworkResult, error) {
+func (p randomNetworkPlan) fetch(b *spikingBatch) ([]model.NetworkResult, error) {
 	activity, activityErr := getFrom[uint32](b, p.activity, int(p.steps))
 	neurons, neuronsErr := getFrom[model.Intervals](b, p.intervals, int(p.n))
 	count, countErr := getFrom[uint32](b, p.recordedCount, 1)

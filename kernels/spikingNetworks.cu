@@ -13,7 +13,7 @@ struct alignas(16) Intervals {
     u32 span, spikes;
 };
 
-INLINE u32 *listOf(const NetworkPlan &plan, u8 *batch, u32 step) { return at<u32>(batch, plan.lists) + u64(step % (2 * plan.delay)) * plan.n; }
+INLINE u32 *listOf(const RandomNetworkPlan &plan, u8 *batch, u32 step) { return at<u32>(batch, plan.lists) + u64(step % (2 * plan.delay)) * plan.n; }
 
 // Mirrors the 32×32 bits that a warp holds.
 INLINE u32 transposeWarp(u32 word) {
@@ -29,7 +29,7 @@ INLINE u32 transposeWarp(u32 word) {
 
 // A warp counts the spikes that reach the tile in one step. Each lane loads the row of one source,
 // which is a whole sector; transposed, a word holds the inputs of one neuron from 32 sources.
-INLINE void countArrivals(const NetworkPlan &plan, u8 *batch, u32 tile, u32 step, u32 *arrivals) {
+INLINE void countArrivals(const RandomNetworkPlan &plan, u8 *batch, u32 tile, u32 step, u32 *arrivals) {
     u32 lane = threadIdx.x % 32, sums[tileWords] = {};
     u32 count = step < plan.delay ? 0 : at<u32>(batch, plan.activity)[step - plan.delay];
     const u32 *list = listOf(plan, batch, step + plan.delay);
@@ -51,7 +51,7 @@ INLINE void countArrivals(const NetworkPlan &plan, u8 *batch, u32 tile, u32 step
 }
 
 // Sums of whole numbers do not depend on the order of a list, and the host sorts the recorded spikes.
-INLINE void publish(const NetworkPlan &plan, u8 *batch, u32 neuron, u32 step, u32 interval) {
+INLINE void publish(const RandomNetworkPlan &plan, u8 *batch, u32 neuron, u32 step, u32 interval) {
     listOf(plan, batch, step)[atomicAdd(at<u32>(batch, plan.activity) + step, 1u)] = neuron;
     if (neuron < plan.record) at<u64>(batch, plan.recorded)[atomicAdd(at<u32>(batch, plan.recordedCount), 1u)] = u64(step) << 32 | neuron;
     if (step < plan.warmUp) return;
@@ -61,7 +61,7 @@ INLINE void publish(const NetworkPlan &plan, u8 *batch, u32 neuron, u32 step, u3
 }
 
 KERNEL(spikeNetworks, tileSize, 4, u8 *batch, u64 round, u64 blocksPerUnit) {
-    const NetworkPlan &plan = at<NetworkPlan>(batch, 0)[blockIdx.x / u32(blocksPerUnit)];
+    const RandomNetworkPlan &plan = at<RandomNetworkPlan>(batch, 0)[blockIdx.x / u32(blocksPerUnit)];
     u32 tile = blockIdx.x % u32(blocksPerUnit), neuron = tile * tileSize + threadIdx.x;
     u32 epoch = smaller(plan.delay, longestEpoch), first = u32(round) * epoch;
     if (first >= plan.steps || tile * tileSize >= plan.n) return;

@@ -18,7 +18,7 @@ INLINE void drawSources(u32 *words, u32 sources, u32 needed, SplitMix &random) {
 
 KERNEL(wireNetworks, tileSize, 4, u8 *batch, u64 firstBlock, u64 blocksPerUnit) {
     u32 block = u32(firstBlock) + blockIdx.x, tile = block % u32(blocksPerUnit), neuron = tile * tileSize + threadIdx.x;
-    const NetworkPlan plan = at<NetworkPlan>(batch, 0)[block / u32(blocksPerUnit)];
+    const RandomNetworkPlan plan = at<RandomNetworkPlan>(batch, 0)[block / u32(blocksPerUnit)];
     if (neuron >= plan.n) return;
     auto stream = [&](SpikingPurpose purpose) { return streamQuad(plan.seed, plan.n, Purpose(purpose), neuron, 0, 0); };
 

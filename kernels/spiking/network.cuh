@@ -6,7 +6,7 @@
 
 constexpr u32 tileSize = 256, tileWords = tileSize / 32, longestEpoch = 16;
 
-struct NetworkPlan {
+struct RandomNetworkPlan {
     u64 seed, low, high, cells;
     // For each tile and source, the wiring has a bit for each of the tile's neurons.
     u64 wiring;
