@@ -1,5 +1,5 @@
-# See README.md for the targets. Go, make and a C/C++ compiler are enough for all but generate and
-# lint, which install their tools with micromamba, and bench, which installs the Python baselines.
+# docs/install.md lists the targets. Go, make and a C/C++ compiler are enough to build and test;
+# bench, dist, generate and lint install more with micromamba, under build.
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 TOOLS ?= build/tools
@@ -16,7 +16,7 @@ STANDIN := standin
 ON_STANDIN := env -u CUDA_VISIBLE_DEVICES LD_LIBRARY_PATH='$(CURDIR)/build/standin'
 endif
 
-.PHONY: build run install test race standin crosscheck bench lint generate check-generated dist gpu-bundle clean
+.PHONY: build run install test race standin crosscheck bench tools lint generate check-generated dist gpu-bundle clean
 
 build:
 	go build -tags '$(TAGS)' -ldflags '$(LDFLAGS)' -o bin/spinwalk .
@@ -27,6 +27,8 @@ run: build
 install: build
 	mkdir -p '$(DESTDIR)$(PREFIX)/bin'
 	install -m 755 bin/spinwalk '$(DESTDIR)$(PREFIX)/bin/spinwalk'
+	mkdir -p '$(DESTDIR)$(PREFIX)/share/bash-completion/completions'
+	bin/spinwalk completion bash >'$(DESTDIR)$(PREFIX)/share/bash-completion/completions/spinwalk'
 
 standin:
 	@$(MAKE) --no-print-directory -s -j $(JOBS) -C gpu/standin
@@ -49,6 +51,16 @@ bench: build
 CONDA := micromamba create -y -q -c conda-forge --override-channels -p
 NVCC := $(TOOLS)/cuda/bin/nvcc
 LINTER := $(TOOLS)/lint/bin/golangci-lint
+PYTHON := $(TOOLS)/python/bin/python
+OLD_CC := $(TOOLS)/glibc-2.28/bin/x86_64-conda-linux-gnu-gcc
+
+tools: $(NVCC) $(LINTER) $(PYTHON) $(OLD_CC)
+
+$(PYTHON):
+	$(CONDA) '$(abspath $(TOOLS))/python' python=3.13 numpy pandas ruff mypy
+
+$(OLD_CC):
+	$(CONDA) '$(abspath $(TOOLS))/glibc-2.28' gcc_impl_linux-64=12 sysroot_linux-64=2.28
 
 $(NVCC):
 	$(CONDA) '$(abspath $(TOOLS))/cuda' cuda-version=12.1 cuda-nvcc-tools cuda-nvcc-dev_linux-64 cuda-cudart-dev \
@@ -57,10 +69,12 @@ $(NVCC):
 $(LINTER):
 	$(CONDA) '$(abspath $(TOOLS))/lint' golangci-lint=2.12
 
-lint: $(LINTER)
+lint: $(LINTER) $(PYTHON)
 	go vet -tags '$(TAGS)' ./...
 	$(LINTER) run --build-tags '$(TAGS)' ./...
 	cd cpu/asmgen && '$(abspath $(LINTER))' run ./...
+	$(TOOLS)/python/bin/ruff check --no-cache $$(git ls-files '*.py')
+	$(TOOLS)/python/bin/mypy --cache-dir build/mypy --ignore-missing-imports --disallow-untyped-defs bench/baselines
 
 generate: $(NVCC)
 	$(MAKE) --no-print-directory -j $(JOBS) -C kernels CUDA='$(abspath $(TOOLS))/cuda'
@@ -72,6 +86,19 @@ check-generated: $(NVCC)
 	@test -z "$$(git status --porcelain -- kernels/ptx '*.s' | tee /dev/stderr)" || { echo 'stale: run make generate'; exit 1; }
 	$(MAKE) --no-print-directory -j $(JOBS) -C kernels CUDA='$(abspath $(TOOLS))/cuda' assemble
 	gpu/internal/shim/check-header.sh '$(TOOLS)'/cuda/targets/*/include
+
+# The GPU-capable program is linked against an old glibc, as clusters have. The others need no C library.
+dist: $(OLD_CC)
+	rm -rf dist
+	@set -e; for platform in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64; do \
+		name=spinwalk-$(VERSION)-$$platform; echo $$name; mkdir -p dist/$$name; \
+		export GOOS=$${platform%-*} GOARCH=$${platform#*-} CGO_ENABLED=0 CC='$(abspath $(OLD_CC))'; tags=; \
+		if [ $$platform = linux-amd64 ]; then CGO_ENABLED=1 tags=cuda; fi; \
+		go build -tags "$$tags" -ldflags '-s $(LDFLAGS)' -o dist/$$name/ .; \
+		cp -R README.md CHANGELOG.md docs dist/$$name; \
+		if [ $$GOOS = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -czf dist/$$name.tar.gz -C dist $$name; fi; \
+		rm -r dist/$$name; \
+	done
 
 gpu-bundle:
 	rm -rf build/gpu-bundle

@@ -36,7 +36,10 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	commands := slices.Concat(experimentCommands(runExperiment),
-		[]*cli.Command{reportCommand(), submitCommand(), reproduceCommand(), crosscheckCommand(), benchCommand(), devicesCommand()})
+		[]*cli.Command{reportCommand(), submitCommand(), reproduceCommand(), crosscheckCommand(), benchCommand(), devicesCommand(), completionCommand()})
+	for _, group := range commands {
+		group.Subcommands = append(group.Subcommands, fileCommands()[group.Name]...)
+	}
 	err := runApp(ctx, commands, args, stdout, stderr)
 	if err == nil {
 		return 0
@@ -46,6 +49,11 @@ func Run(args []string, stdout, stderr io.Writer) int {
 		return 2
 	}
 	return 1
+}
+
+// fileCommands lists, by family, the commands that work on users' files and are no studies.
+func fileCommands() map[string][]*cli.Command {
+	return map[string][]*cli.Command{"perceptron": {learnCommand(), classifyCommand()}}
 }
 
 func runApp(ctx context.Context, commands []*cli.Command, args []string, stdout, stderr io.Writer) error {

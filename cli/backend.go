@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -79,24 +81,47 @@ func openGPU(c *cli.Context) (backend *gpu.Backend, whyNot, err error) {
 	return backend, err, nil
 }
 
+// tinyJob is how long a job may take the CPU for auto not to start a GPU, which takes many times that.
+const tinyJob = 20 * time.Millisecond
+
 // openBackend returns the backend that the options ask for, and says on standard error which it is.
-func openBackend(c *cli.Context) (model.Backend, error) {
-	card, whyNot, err := openGPU(c)
-	if err != nil {
-		return nil, err
-	}
-	if card != nil {
-		note(c.App.ErrWriter, "backend: %s", card.Name())
-		return card, nil
-	}
+// Given a rehearsal of the job that changes nothing, auto tries whether the job is tiny.
+func openBackend(c *cli.Context, rehearse func(context.Context, model.Backend) error) (model.Backend, error) {
 	backend, err := cpu.New(cpu.Options{Threads: c.Int("threads")})
 	if err != nil {
 		return nil, err
 	}
-	if c.String("backend") == "cpu" {
+	if c.String("backend") == "auto" && !c.IsSet("devices") && rehearse != nil && gpu.HasDriver() {
+		ctx, cancel := context.WithTimeout(c.Context, tinyJob)
+		defer cancel()
+		if rehearse(ctx, backend) == nil {
+			note(c.App.ErrWriter, "backend: %s; no GPU: the job takes less time than starting one", backend.Name())
+			return backend, nil
+		}
+	}
+	card, whyNot, err := openGPU(c)
+	switch {
+	case err != nil:
+		return nil, err
+	case card != nil:
+		note(c.App.ErrWriter, "backend: %s", card.Name())
+		return card, nil
+	case c.String("backend") == "cpu":
 		note(c.App.ErrWriter, "backend: %s", backend.Name())
-	} else {
+	default:
 		note(c.App.ErrWriter, "backend: %s; no GPU: %v", backend.Name(), whyNot)
 	}
 	return backend, nil
+}
+
+// onBackend runs a job that changes nothing on the backend that the options ask for.
+func onBackend[R any](c *cli.Context, job func(context.Context, model.Backend) (R, error)) (result R, err error) {
+	backend, err := openBackend(c, func(ctx context.Context, backend model.Backend) error {
+		_, err := job(ctx, backend)
+		return err
+	})
+	if err != nil {
+		return result, err
+	}
+	return job(c.Context, backend)
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -17,7 +17,6 @@ import (
 	"github.com/spinwalk/spinwalk/study/hopfield"
 	"github.com/spinwalk/spinwalk/study/perceptron"
 	"github.com/spinwalk/spinwalk/study/spiking"
-	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
 // experiments lists all experiments. Each becomes a command, and is known to report and submit.
@@ -43,11 +42,12 @@ func experimentCommands(act func(*cli.Context, study.Study) error) []*cli.Comman
 			groups = append(groups, &cli.Command{Name: family, Usage: families[family], Action: needCommand})
 		}
 		groups[i].Subcommands = append(groups[i].Subcommands, &cli.Command{
-			Name:  name,
-			Usage: e.Usage,
+			Name:      name,
+			Usage:     e.Usage,
+			ArgsUsage: map[bool]string{true: "[FILE of patterns, in place of random ones]"}[e.Has(study.DataParam.Name)],
 			Description: "A parameter takes a value, a list (101,1001) or an inclusive range (0.1:0.2:0.02).\n" +
 				"Several of them give their product.\n\n" + examples(e.Name, e.Examples...),
-			Flags: slices.Concat(paramFlags(e), studyFlags(e), outputFlags(e.HasCurves()), backendFlags()),
+			Flags: slices.Concat(paramFlags(e.Params), studyFlags(e), outputFlags(e.HasCurves()), backendFlags()),
 			Action: func(c *cli.Context) error {
 				s, err := readStudy(c, e)
 				if err != nil {
@@ -60,25 +60,12 @@ func experimentCommands(act func(*cli.Context, study.Study) error) []*cli.Comman
 	return groups
 }
 
-func paramFlags(e *study.Experiment) []cli.Flag {
-	flags := make([]cli.Flag, len(e.Params))
-	for i, p := range e.Params {
-		if p.Kind == sweep.Switch {
-			flags[i] = &cli.BoolFlag{Name: p.Name, Usage: p.Usage, DisableDefaultText: true}
-		} else {
-			flags[i] = &cli.StringFlag{Name: p.Name, Usage: p.Usage, DefaultText: p.Typed(p.Default)}
-		}
-	}
-	return flags
-}
-
 func studyFlags(e *study.Experiment) []cli.Flag {
-	seeds := strconv.FormatUint(e.Seeds, 10)
-	flags := []cli.Flag{
-		&cli.StringFlag{Name: "seeds", Usage: "run `COUNT` seeds at each point", Value: seeds, DefaultText: seeds},
-		&cli.StringFlag{Name: "first-seed", Usage: "start at seed `K`", Value: "0", DefaultText: "0"},
+	flags := append(seedFlags(e.Seeds),
 		&cli.StringFlag{Name: "out", Usage: "keep every seed's row in the run folder `DIR`, and compute only what it lacks"},
-		&cli.StringFlag{Name: "shard", Usage: "run only slice `I/N` of the seeds, with I from 1 to N"},
+		&cli.StringFlag{Name: "shard", Usage: "run only slice `I/N` of the seeds, with I from 1 to N"})
+	if e.Has(study.DataParam.Name) {
+		flags = append(flags, labelFlags()...)
 	}
 	for _, export := range e.Exports {
 		flags = append(flags, &cli.StringFlag{Name: export.Option, Usage: export.Usage})
@@ -91,21 +78,10 @@ func studyFlags(e *study.Experiment) []cli.Flag {
 
 func readStudy(c *cli.Context, e *study.Experiment) (s study.Study, err error) {
 	s = study.Study{
-		Experiment: e, Params: map[string]string{},
+		Experiment: e, Params: readParams(c, e.Params),
 		Dir: c.String("out"), SaveWeights: c.Bool("save-weights"), Program: programVersion(),
 	}
-	for _, p := range e.Params {
-		if c.IsSet(p.Name) {
-			s.Params[p.Name] = c.String(p.Name)
-		}
-	}
-	if err := noArguments(c); err != nil {
-		return s, err
-	}
-	if s.Seeds.Count, err = count("seeds", c.String("seeds"), 1); err != nil {
-		return s, err
-	}
-	if s.Seeds.First, err = count("first-seed", c.String("first-seed"), 0); err != nil {
+	if s.Seeds, err = readSeeds(c); err != nil {
 		return s, err
 	}
 	if c.IsSet("out") && s.Dir == "" {
@@ -119,7 +95,20 @@ func readStudy(c *cli.Context, e *study.Experiment) (s study.Study, err error) {
 	if err := checkOutputs(c, s.Dir); err != nil {
 		return s, err
 	}
-	return s, cmp.Or(s.Validate(), checkExports(c, s))
+	if !e.Has(study.DataParam.Name) || !c.Args().Present() && !c.IsSet("label") && !c.IsSet("labels") {
+		return s, cmp.Or(noArguments(c), s.Validate(), checkExports(c, s))
+	}
+	set, err := readLabelled(c)
+	if errors.Is(err, fs.ErrNotExist) && !c.IsSet("labels") {
+		return s, model.Invalid("unexpected argument %q: there is no such file of patterns, and a list takes commas", c.Args().First())
+	} else if err != nil {
+		return s, err
+	}
+	s.Data = set.Folded()
+	if err = s.Validate(); err == nil {
+		describeSet(c, set, allPlus)
+	}
+	return s, err
 }
 
 // parseShard takes 0/n for n/n, so that numbering the shards from 0 covers them all too.
@@ -133,17 +122,12 @@ func parseShard(text string) (folder.Shard, error) {
 	return folder.Shard{Index: cmp.Or(index, shards), Count: shards}, nil
 }
 
-// count reads an option that is one whole number, such as 1000 or 1e6.
-func count(option, text string, least int) (uint64, error) {
-	values, err := sweep.Ints(text)
-	if err != nil || len(values) != 1 || values[0] < least {
-		return 0, model.Invalid("--%s is %q, but must be one whole number from %d to 2^63-1", option, text, least)
-	}
-	return uint64(values[0]), nil
-}
-
 func runExperiment(c *cli.Context, s study.Study) error {
-	backend, err := openBackend(c)
+	backend, err := openBackend(c, func(ctx context.Context, backend model.Backend) error {
+		rehearsal := study.Study{Experiment: s.Experiment, Params: s.Params, Data: s.Data, Seeds: s.Shard.Of(s.Seeds)}
+		_, err := rehearsal.Run(ctx, study.Machine{Backend: backend, Threads: c.Int("threads")})
+		return err
+	})
 	if err != nil {
 		return err
 	}

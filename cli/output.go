@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/spinwalk/spinwalk/internal/atomicfile"
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study"
 	"github.com/spinwalk/spinwalk/study/figure"
@@ -40,6 +42,7 @@ func checkOutputs(c *cli.Context, runDir string) error {
 	return cmp.Or(checkOutputFile(c, "plot", runDir), checkOutputFile(c, "curves", runDir), outputFormat(c).Validate())
 }
 
+// checkOutputFile wants a file that can be written, and that is neither an input nor part of a run.
 func checkOutputFile(c *cli.Context, option, runDir string) error {
 	if !c.IsSet(option) {
 		return nil
@@ -50,6 +53,15 @@ func checkOutputFile(c *cli.Context, option, runDir string) error {
 	}
 	if dir := filepath.Dir(path); !isDir(dir) && !within(dir, runDir) {
 		return model.Invalid("--%s cannot be %q: there is no folder %s", option, path, dir)
+	}
+	inputs := c.Args().Slice()
+	for _, other := range []string{"labels", "weights", "memory", "curve"} {
+		if other != option {
+			inputs = append(inputs, c.String(other))
+		}
+	}
+	if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(path, input) }) {
+		return model.Invalid("--%s cannot be %s, which is also an input", option, path)
 	}
 	return nil
 }
@@ -87,5 +99,5 @@ func saveCSV(path string, t table.Table) error {
 	if err := t.Write(&text, table.CSV); err != nil {
 		return err
 	}
-	return os.WriteFile(path, text.Bytes(), 0o666)
+	return atomicfile.Write(path, text.Bytes())
 }

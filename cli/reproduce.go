@@ -40,7 +40,7 @@ func reproduce(c *cli.Context) error {
 	if err := plan.Validate(); err != nil {
 		return err
 	}
-	backend, err := openBackend(c)
+	backend, err := openBackend(c, nil)
 	if err != nil {
 		return err
 	}

@@ -71,6 +71,8 @@ func submitStudy(c *cli.Context, s study.Study, job slurm.Submission, dryRun boo
 	switch {
 	case c.IsSet("shard"):
 		return model.Invalid("submit sets --shard itself")
+	case c.Args().First() == "-" || c.String("labels") == "-":
+		return model.Invalid("the nodes cannot read standard input: give a file that they share")
 	case s.Dir == "":
 		return model.Invalid("submit needs a run folder that all nodes share: add --out DIR to the experiment")
 	case job.Shards > s.Seeds.Count:
@@ -119,7 +121,7 @@ func describeJobs(c *cli.Context, s study.Study, job *slurm.Submission) error {
 			continue
 		}
 		value := c.String(name)
-		if slices.Contains([]string{"out", "plot", "curves"}, name) {
+		if slices.Contains([]string{"out", "plot", "curves", "labels"}, name) {
 			if value, err = filepath.Abs(value); err != nil {
 				return err
 			}
@@ -129,6 +131,11 @@ func describeJobs(c *cli.Context, s study.Study, job *slurm.Submission) error {
 		} else {
 			job.Run = append(job.Run, option)
 		}
+	}
+	if c.Args().Present() {
+		file, err := filepath.Abs(c.Args().First())
+		job.Run = append(job.Run, file)
+		return err
 	}
 	return nil
 }

@@ -29,6 +29,9 @@ type Device struct {
 	handle driver.Device
 }
 
+// HasDriver reports whether there is a driver. Unlike [List], it does not start it, which is slow.
+func HasDriver() bool { return driver.Installed() }
+
 // List looks for the driver and its GPUs.
 func List() Inventory {
 	system, err := driver.Open()

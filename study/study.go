@@ -5,7 +5,6 @@ import (
 
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study/folder"
-	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
 // A Study is an experiment with its parameters and seeds.
@@ -14,6 +13,8 @@ type Study struct {
 	// Params maps a parameter's name to a value, a list or a range. The others keep their defaults.
 	Params map[string]string
 	Seeds  model.Seeds
+	// Data, if not nil, takes the place of random patterns, with the labels folded in.
+	Data *model.Patterns
 
 	// Dir, if not empty, is the run folder. Seeds that it already holds are not computed again.
 	Dir string
@@ -36,7 +37,7 @@ func (s Study) Validate() error {
 
 func (s Study) request() (request folder.Request, err error) {
 	request = folder.Request{Seeds: s.Seeds, Shards: max(1, s.Shard.Count)}
-	if request.Grid, err = sweep.NewGrid(s.Experiment.Params, s.Params); err != nil {
+	if request.Grid, err = s.grid(); err != nil {
 		return request, err
 	}
 	for _, point := range request.Grid.Points() {

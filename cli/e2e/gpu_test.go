@@ -47,7 +47,7 @@ func TestAStudySurvivesAGPUErrorAndMovesBetweenBackends(t *testing.T) {
 func TestAutoSaysWhyItLeavesTheGPU(t *testing.T) {
 	onStandIn(t, "1")
 	t.Setenv("STANDIN_DRIVER", "11040")
-	study := strings.Fields("perceptron capacity --n 201 --seeds 2000")
+	study := strings.Fields("perceptron capacity --n 201 --seeds 4000 --threads 1")
 	start(t, "spinwalk", study...).wait(t, 0, "no GPU: the NVIDIA driver supports CUDA 11.4")
 	start(t, "spinwalk", append(study, "--backend", "gpu")...).wait(t, 1, "install release 530")
 }

@@ -31,6 +31,18 @@ func anyLines() bufio.SplitFunc {
 	}
 }
 
+// A spreadsheet writes #DIV/0!, #N/A or ##### in place of a value.
+var spreadsheetError = regexp.MustCompile(`^(#[A-Z/0]+[!?]|#N/A|#+[,;])`)
+
+// uncomment returns a line without its leading #, and whether it is a comment.
+func uncomment(line string) (string, bool) {
+	trimmed := strings.TrimLeft(line, " ")
+	if !strings.HasPrefix(trimmed, "#") || spreadsheetError.MatchString(trimmed) {
+		return line, false
+	}
+	return trimmed[1:], true
+}
+
 var decimalCommas = regexp.MustCompile(`^(\s*[-+]?\d+(,\d+([eE][-+]?\d+)?)?\s)+\s*[-+]?\d+(,\d+([eE][-+]?\d+)?)?\s*$`)
 
 // separatorOf returns what separates the fields of a line, with ' ' for any run of white space.
@@ -72,8 +84,9 @@ func split(fields []string, line string, separator byte) []string {
 	return fields
 }
 
-// number reads a field that is a number, a truth value or a mark for a missing one.
-func number(field string) (value float64, ok bool) {
+// Number reads a field that is a number, with a decimal point or comma, a truth value, or a mark
+// for a missing value, which gives NaN.
+func Number(field string) (value float64, ok bool) {
 	switch field {
 	case "1", "1.0":
 		return 1, true

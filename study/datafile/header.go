@@ -23,7 +23,7 @@ func isData(fields []string) bool {
 	var numbers []string
 	words := 0
 	for _, field := range fields {
-		if _, ok := number(field); ok {
+		if _, ok := Number(field); ok {
 			numbers = append(numbers, field)
 		} else if field != "" {
 			words++
@@ -38,7 +38,7 @@ func isData(fields []string) bool {
 }
 
 func isSign(field string) bool {
-	value, ok := number(field)
+	value, ok := Number(field)
 	return ok && (value == 1 || value == 0 || value == -1)
 }
 

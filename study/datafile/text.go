@@ -30,20 +30,29 @@ type text struct {
 	patternCode, labelCode coding
 }
 
-func readText(in *source, label string) (*Set, error) {
-	t := text{scanner: bufio.NewScanner(transform.NewReader(&limited{in, MaxBytes}, unicode.BOMOverride(transform.Nop)))}
+func newText(in *source) *text {
+	t := &text{scanner: bufio.NewScanner(transform.NewReader(&limited{in, MaxBytes}, unicode.BOMOverride(transform.Nop)))}
 	t.scanner.Buffer(make([]byte, 1<<16), MaxLineBytes)
 	t.scanner.Split(anyLines())
-	err := t.read(label)
+	return t
+}
+
+// finish returns why the lines ended early, if they did, and otherwise the reader's own error.
+func (t *text) finish(err error) error {
 	switch cause := t.scanner.Err(); {
 	case errors.Is(cause, bufio.ErrTooLong):
-		return nil, fmt.Errorf("line %d is past the limit of %d MiB", t.line+1, MaxLineBytes>>20)
+		return fmt.Errorf("line %d is past the limit of %d MiB", t.line+1, MaxLineBytes>>20)
 	case cause != nil:
-		return nil, cause
+		return cause
 	case t.line > MaxRows:
-		return nil, fmt.Errorf("it has more than the limit of %d lines", MaxRows)
+		return fmt.Errorf("it has more than the limit of %d lines", MaxRows)
 	}
-	return &t.set, err
+	return err
+}
+
+func readText(in *source, label string) (*Set, error) {
+	t := newText(in)
+	return &t.set, t.finish(t.read(label))
 }
 
 // next returns the next line that holds anything.
@@ -64,7 +73,7 @@ func (t *text) nextRow(fields []string) []string {
 		if !ok {
 			return nil
 		}
-		if line = strings.TrimLeft(line, " "); strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#N/A") {
+		if _, comment := uncomment(line); comment {
 			continue
 		}
 		if fields = split(fields[:0], line, t.separator); len(fields) > 0 {
@@ -82,8 +91,8 @@ func (t *text) preamble() (header, first []string, err error) {
 			break
 		}
 		t.separator = separatorOf(line)
-		bare, comment := strings.CutPrefix(strings.TrimLeft(line, " "), "#")
-		if first = split(nil, line, t.separator); (!comment || strings.HasPrefix(bare, "N/A")) && isData(first) {
+		bare, comment := uncomment(line)
+		if first = split(nil, line, t.separator); !comment && isData(first) {
 			return split(nil, before, t.separator), first, nil
 		}
 		// The header is the last line before the values, and NumPy writes it as a comment. But neither
@@ -138,7 +147,7 @@ func (t *text) add(fields []string, line int32) error {
 	pattern, i, column := model.NewBits(t.set.N), 0, 0
 	place := func() string { return fmt.Sprintf("line %d, column %d", line, column+1) }
 	for column = t.indexes; column < t.count; column++ {
-		value, ok := number(fields[column])
+		value, ok := Number(fields[column])
 		if !ok {
 			return notASign(place(), fmt.Sprintf("%.30q", fields[column]))
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/spinwalk/spinwalk/internal/atomicfile"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -148,5 +148,5 @@ func (f Figure) Save(path string) error {
 	if _, err := page.WriteTo(&data); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data.Bytes(), 0o666)
+	return atomicfile.Write(path, data.Bytes())
 }

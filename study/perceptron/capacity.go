@@ -25,12 +25,14 @@ func Capacity() *study.Experiment {
 			"--n 101:501:100 --strategy swf,walklearning --out runs/sizes --plot sizes.pdf",
 			"--n 201 --alpha 0.2:0.4:0.02 --format csv",
 			"--n 101 --teacher --alpha 0.05:0.6:0.05 --plot teacher.png",
+			"patterns.csv --strategy swf,pair",
 		},
 		Seeds: 1000,
 		Params: []sweep.Param{
 			nParam, strategyParam, tMaxParam, marginParam, fractionParam, restartsParam, teacherParam,
 			{Name: "alpha", Field: "alpha_goal", Kind: sweep.Float, Default: sweep.None,
 				Label: loadLabel, Symbol: "α", Usage: "stop at this load, rounded to whole patterns"},
+			study.DataParam,
 		},
 		Columns: []folder.Column{
 			{Name: "learned"}, {Name: "alpha"}, {Name: "reached"}, {Name: "moves"}, {Name: "flips"},

@@ -39,7 +39,7 @@ func Distances() *study.Experiment {
 			{Name: "patience", Kind: sweep.Int, Default: "5000", Usage: "give an instance up after this many failed attempts in a row"},
 			{Name: "solver", Kind: sweep.Word, Default: sweep.None, Usage: "in place of the strategy, one of " + solverNames},
 			stepParam, sweepsParam,
-			{Name: "tilt", Kind: sweep.Float, Default: sweep.Text(solveDefaults.Tilt), Usage: "strength of the random field that makes amp's attempts differ"},
+			tiltParam, study.DataParam,
 		},
 		Columns: []folder.Column{
 			{Name: "found"}, {Name: "attempts"},

@@ -1,6 +1,7 @@
 package perceptron
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -56,11 +57,10 @@ func checkEnumeration(p sweep.Point) error {
 	if err := (model.Enumerate{N: job.N, Margin: job.Margin}).Validate(); err != nil {
 		return err
 	}
-	alpha := sweep.Get[float64](p, "alpha")
-	if patterns := math.Round(alpha * float64(job.N)); alpha != 0 && (patterns < 1 || patterns > model.MaxEnumerateLoad) {
-		return badLoad(alpha, job.N, model.MaxEnumerateLoad)
+	if sweep.Get[float64](p, "alpha") == 0 {
+		return nil
 	}
-	return job.Validate()
+	return cmp.Or(checkLoad(p, model.MaxEnumerateLoad), job.Validate())
 }
 
 func computeEnumeration(ctx context.Context, on study.Machine, tasks []study.Task, emit study.Emit) error {

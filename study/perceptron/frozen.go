@@ -26,7 +26,7 @@ func Frozen() *study.Experiment {
 			"--n 101,501 --out runs/frozen --curves means.csv",
 		},
 		Seeds:       100,
-		Params:      []sweep.Param{nParam, tMaxParam, marginParam},
+		Params:      []sweep.Param{nParam, tMaxParam, marginParam, study.DataParam},
 		Columns:     []folder.Column{{Name: "learned"}, {Name: "alpha"}, {Name: "flips"}, stopColumn},
 		Series:      []string{"frozen_learned", "frozen_maximised", "learning_moves"},
 		WeightShape: oneVector,

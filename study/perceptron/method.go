@@ -3,7 +3,6 @@ package perceptron
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/spinwalk/spinwalk/model"
@@ -19,6 +18,8 @@ var (
 		Label: "reinforcement step", Usage: "growth of amp's reinforcement in each sweep; smaller is slower and solves more"}
 	sweepsParam = sweep.Param{Name: "max-sweeps", Kind: sweep.Int, Default: sweep.Text(solveDefaults.MaxSweeps),
 		Usage: "time allowed to sbpi, in presentations per pattern"}
+	tiltParam = sweep.Param{Name: "tilt", Kind: sweep.Float, Default: sweep.Text(solveDefaults.Tilt),
+		Usage: "strength of the random field that makes amp's attempts differ"}
 )
 
 // A method is a way to reach a load: a solver, or a walk with that load as its goal.
@@ -35,24 +36,25 @@ func newMethod(p sweep.Point) method {
 	m.solve.N, m.solve.Load, m.solve.Margin, m.solve.Teacher = m.walk.N, m.walk.Goal, m.walk.Margin, m.walk.Teacher
 	m.solve.Step, m.solve.Tilt, m.solve.MaxSweeps = sweep.Get[float64](p, "step"), sweep.Get[float64](p, "tilt"), sweep.Get[int](p, "max-sweeps")
 	m.solve.Algorithm = model.Algorithm(sweep.Get[string](p, "solver"))
+	if p.Data != nil {
+		m.solve.Given = &model.Patterns{N: p.Data.N, Rows: p.Data.Rows[:min(max(0, m.solve.Load), len(p.Data.Rows))]}
+	}
 	m.walks = m.solve.Algorithm != model.AMP && m.solve.Algorithm != model.SBPI
 	return m
 }
 
 func checkMethod(p sweep.Point) error {
-	m, alpha := newMethod(p), sweep.Get[float64](p, "alpha")
+	m := newMethod(p)
 	solver, strategy := sweep.Get[string](p, "solver"), cmp.Or(sweep.Get[string](p, "strategy"), strategyParam.Default)
-	switch patterns := math.Round(alpha * float64(m.solve.N)); {
+	switch {
 	case solver != "" && strategy != strategyParam.Default:
 		return model.Invalid("--solver replaces --strategy: to compare them, list both in --solver")
 	case solver != "" && m.walks && !slices.Contains(model.Strategies(), m.walk.Strategy):
 		return model.Invalid("unknown solver %q: choose from %s", solver, solverNames)
 	case m.walks:
 		return checkWalk(p)
-	case m.solve.N > 0 && (patterns < 1 || patterns > model.MaxSolveLoad):
-		return badLoad(alpha, m.solve.N, model.MaxSolveLoad)
 	}
-	return m.solve.Validate()
+	return cmp.Or(checkLoad(p, model.MaxSolveLoad), m.solve.Validate())
 }
 
 // Validate implements [model.Job].

@@ -54,25 +54,28 @@ func walk(p sweep.Point) model.Walk {
 		Fraction:    sweep.Get[float64](p, "fraction"),
 		MaxRestarts: sweep.Get[int](p, "max-restarts"),
 		Teacher:     sweep.Get[bool](p, "teacher"),
+		Given:       p.Data,
 		Goal:        int(math.Round(sweep.Get[float64](p, "alpha") * float64(n))),
 	}
 }
 
 func checkWalk(p sweep.Point) error {
 	job := walk(p)
-	job.Goal = 0
-	if err := job.Validate(); err != nil {
-		return err
-	}
-	alpha, given := p.Value("alpha").(float64)
-	if patterns := math.Round(alpha * float64(job.N)); given && (patterns < 1 || patterns > model.MaxGoal) {
-		return badLoad(alpha, job.N, model.MaxGoal)
-	}
-	return nil
+	job.Goal = min(1, max(0, job.Goal))
+	return cmp.Or(job.Validate(), checkLoad(p, model.MaxGoal))
 }
 
-func badLoad(alpha float64, n, most int) error {
-	return model.Invalid("alpha is %g, or %g patterns at n=%d, but must give from 1 to %d", alpha, math.Round(alpha*float64(n)), n, most)
+// checkLoad wants the point's load, if it has one, to be no more than the most patterns or its data.
+func checkLoad(p sweep.Point, most int) error {
+	if p.Data != nil {
+		most = min(most, len(p.Data.Rows))
+	}
+	alpha, given := p.Value("alpha").(float64)
+	n := sweep.Get[int](p, "n")
+	if patterns := math.Round(alpha * float64(n)); given && n > 0 && (patterns < 1 || patterns > float64(most)) {
+		return model.Invalid("alpha is %g, or %g patterns at n=%d, but must give from 1 to %d", alpha, patterns, n, most)
+	}
+	return nil
 }
 
 func teacherOverlap(streams model.Streams, weights model.Bits) float64 {

@@ -2,24 +2,16 @@ package spiking
 
 import (
 	"cmp"
-	"encoding/csv"
-	"errors"
-	"io"
 	"math"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/interp"
 
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/model/theory"
+	"github.com/spinwalk/spinwalk/study/datafile"
 	"github.com/spinwalk/spinwalk/study/sweep"
 )
-
-// maxCurveBytes limits the file of a measured curve.
-const maxCurveBytes = 64 << 20
 
 // A measuredCurve is a gain function that is linear between the rows of a CSV file.
 type measuredCurve struct {
@@ -34,22 +26,19 @@ type measuredCurve struct {
 // readCurve reads the columns mu and rate_mean. If there is a column sigma, it takes only the rows
 // that have the given one.
 func readCurve(path string, sigma float64) (*measuredCurve, error) {
-	header, rows, err := readTable(path)
+	table, err := datafile.ReadTable(path, sweep.MaxPoints, "mu", "rate_mean")
 	if err != nil {
-		return nil, model.Invalid("--curve %s: %w", path, err)
+		return nil, err
 	}
-	column := func(name string) int { return slices.Index(header, name) }
-	if column("mu") < 0 || column("rate_mean") < 0 {
-		return nil, model.Invalid("--curve %s needs the columns mu and rate_mean, with commas between, as spiking gain --format csv writes them", path)
-	}
+	column := func(name string) int { return slices.Index(table.Header, name) }
 	c, samples := &measuredCurve{path: path}, [][2]float64{}
-	for k, row := range rows {
+	for k, row := range table.Rows {
 		values := [3]float64{2: sigma}
 		for v, name := range []string{"mu", "rate_mean", "sigma"} {
 			if i := column(name); i >= 0 {
-				values[v], err = strconv.ParseFloat(strings.TrimSpace(row[i]), 64)
-				if err != nil || !(math.Abs(values[v]) < 1e9) || v > 0 && values[v] < 0 {
-					return nil, model.Invalid("--curve %s, row %d: %.40q is not a value of %s", path, k+1, row[i], name)
+				var ok bool
+				if values[v], ok = datafile.Number(row[i]); !ok || !(math.Abs(values[v]) < 1e9) || v > 0 && values[v] < 0 {
+					return nil, model.Invalid("%s: line %d, column %d: %.40q is not a value of %s", path, table.Lines[k], i+1, row[i], name)
 				}
 			}
 		}
@@ -79,27 +68,6 @@ func (c *measuredCurve) fit(samples [][2]float64, sigma float64) error {
 		c.inputs, c.rates = append(c.inputs, sample[0]), append(c.rates, sample[1])
 	}
 	return c.Fit(c.inputs, c.rates)
-}
-
-func readTable(path string) (header []string, rows [][]string, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, nil, errors.Unwrap(err)
-	}
-	defer func() { err = cmp.Or(err, file.Close()) }()
-	text, err := io.ReadAll(io.LimitReader(file, maxCurveBytes+1))
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(text) > maxCurveBytes {
-		return nil, nil, model.Invalid("the file is larger than %d MiB", maxCurveBytes>>20)
-	}
-	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(string(text), "\uFEFF")))
-	reader.TrimLeadingSpace = true
-	if rows, err = reader.ReadAll(); err != nil || len(rows) == 0 {
-		return nil, nil, err
-	}
-	return rows[0], rows[1:], nil
 }
 
 // solve returns the solutions of A = g(γA + μ). It refuses to guess at one outside the measurements,

@@ -1,11 +1,17 @@
 package sweep
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/spinwalk/spinwalk/model"
+)
 
 // A Point gives each parameter one value.
 type Point struct {
 	Params []Param
 	Values []any
+	// Data holds users' own patterns, if there are any and the point is to be computed.
+	Data *model.Patterns
 }
 
 // Value returns the value of the named parameter, or nil if it has none.

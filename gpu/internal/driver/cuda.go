@@ -13,6 +13,9 @@ import (
 	"github.com/spinwalk/spinwalk/gpu/internal/shim"
 )
 
+// Installed reports whether the driver can be loaded.
+func Installed() bool { return shim.Open() == nil }
+
 // Open loads the driver and lists its devices.
 func Open() (System, error) {
 	if err := shim.Open(); err != nil {

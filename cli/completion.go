@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// bashCompletion asks the program for the words that can follow, and leaves file names to the shell.
+const bashCompletion = `_spinwalk() {
+  local IFS=$'\n'
+  COMPREPLY=($(compgen -W "$("${COMP_WORDS[0]}" completion words "${COMP_WORDS[@]:1:COMP_CWORD}")" -- "${COMP_WORDS[COMP_CWORD]}"))
+}
+complete -o default -F _spinwalk spinwalk
+`
+
+func completionCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "completion",
+		Usage:     "print the script that completes commands and options in a shell",
+		ArgsUsage: "bash|zsh|fish",
+		Description: "Examples:\n  source <(spinwalk completion bash)\n  source <(spinwalk completion zsh)\n" +
+			"  spinwalk completion fish | source",
+		SkipFlagParsing: true,
+		Action: func(c *cli.Context) (err error) {
+			var script string
+			switch c.Args().First() {
+			case "bash":
+				script = bashCompletion
+			case "zsh":
+				script = "autoload -Uz compinit bashcompinit && compinit && bashcompinit\n" + bashCompletion
+			case "fish":
+				script = "complete -c spinwalk -a '(spinwalk completion words (commandline -opc)[2..] (commandline -ct))'\n"
+			case "words":
+				script = strings.Join(nextWords(c.App.Commands, c.Args().Tail()), "\n") + "\n"
+			case "--help", "-h":
+				return cli.ShowCommandHelp(c.Lineage()[1], c.Command.Name)
+			default:
+				return model.Invalid("a shell is needed: choose from bash, zsh, fish")
+			}
+			_, err = io.WriteString(c.App.Writer, script)
+			return err
+		},
+	}
+}
+
+// nextWords lists the commands or options that the last of the typed words could become.
+func nextWords(commands []*cli.Command, typed []string) (words []string) {
+	here := &cli.Command{Subcommands: commands}
+	for _, word := range typed[:max(0, len(typed)-1)] {
+		if next := here.Command(word); next != nil {
+			here = next
+		}
+	}
+	if len(typed) > 0 && strings.HasPrefix(typed[len(typed)-1], "-") {
+		for _, flag := range here.Flags {
+			words = append(words, "--"+flag.Names()[0])
+		}
+		return append(words, "--help")
+	}
+	for _, command := range here.VisibleCommands() {
+		words = append(words, command.Name)
+	}
+	return words
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study/datafile"
+	"github.com/spinwalk/spinwalk/study/perceptron"
+	"github.com/spinwalk/spinwalk/study/table"
+)
+
+func learnCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "learn",
+		Usage:     "find ±1 weights for the patterns of a file",
+		ArgsUsage: "FILE",
+		Description: "FILE is a text, .npy or .npz, or - for standard input. The exit status is 1 if some patterns are missed.\n\n" +
+			examples("perceptron learn", "train.csv --weights w.npy", "x.npy --labels y.npy --weights w.npy --solver amp --step 1e-3,1e-4 --seeds 64"),
+		Flags: slices.Concat([]cli.Flag{&cli.StringFlag{Name: "weights", Usage: "write the best weights to `FILE`.npy"}},
+			labelFlags(), paramFlags(perceptron.LearnParams()), seedFlags(16), []cli.Flag{formatFlag()}, backendFlags()),
+		Action: learn,
+	}
+}
+
+func learn(c *cli.Context) error {
+	seeds, err := readSeeds(c)
+	if err = cmp.Or(need(c, "weights"), err, checkOutputFile(c, "weights", ""), outputFormat(c).Validate()); err != nil {
+		return err
+	}
+	set, err := readLabelled(c)
+	if err != nil {
+		return err
+	}
+	lesson := perceptron.Lesson{Patterns: set.Folded(), Params: readParams(c, perceptron.LearnParams()), Seeds: seeds}
+	if err := lesson.Validate(); err != nil {
+		return err
+	}
+	describeSet(c, set, allPlus)
+	noteContradictions(c, set, lesson.Patterns)
+	best, err := onBackend(c, lesson.Learn)
+	if err != nil {
+		return err
+	}
+	if err := datafile.WriteArray(c.String("weights"), best.Packed.Signs(set.N), set.N); err != nil {
+		return err
+	}
+	summary := table.Table{{
+		{Name: "n", Value: set.N}, {Name: "patterns", Value: len(set.Rows)}, {Name: "errors", Value: best.Errors},
+		{Name: "solver", Value: best.Solver}, {Name: "seed", Value: best.Seed},
+	}}
+	if err := summary.Write(c.App.Writer, outputFormat(c)); err != nil || best.Solved() {
+		return err
+	}
+	return fmt.Errorf("the best weights miss %d of %d patterns; they are in %s", best.Errors, len(set.Rows), c.String("weights"))
+}
+
+func noteContradictions(c *cli.Context, set *datafile.Set, folded *model.Patterns) {
+	const shown = 10
+	all := perceptron.Contradictions(folded)
+	for _, sides := range all[:min(shown, len(all))] {
+		var names [2]string
+		for k, side := range sides {
+			var places []string
+			for _, mu := range side[:min(shown, len(side))] {
+				places = append(places, set.Place(mu))
+			}
+			names[k] = strings.Join(places, ", ")
+		}
+		how := "opposite patterns with the same label"
+		if slices.Equal(set.Rows[sides[0][0]], set.Rows[sides[1][0]]) {
+			how = "identical patterns with opposite labels"
+		}
+		note(c.App.ErrWriter, "%s: %s and %s are %s, so no weights learn both", set.Name, names[0], names[1], how)
+	}
+	if len(all) > shown {
+		note(c.App.ErrWriter, "%s: %d more such contradictions", set.Name, len(all)-shown)
+	}
+}

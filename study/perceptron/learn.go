@@ -1,0 +1,152 @@
+package perceptron
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study/sweep"
+)
+
+// LearnParams are the parameters of a [Lesson].
+func LearnParams() []sweep.Param {
+	solver := sweep.Param{Name: "solver", Kind: sweep.Word, Default: "amp,sbpi", Usage: "what to try, in order, of " + solverNames}
+	return []sweep.Param{solver, marginParam, stepParam, sweepsParam, tiltParam, tMaxParam, fractionParam, restartsParam}
+}
+
+// A Lesson is the task of learning given patterns.
+type Lesson struct {
+	// Patterns have their labels folded in.
+	Patterns *model.Patterns
+	// Params maps the names of [LearnParams] to values or lists, whose points are tried in order.
+	Params map[string]string
+	// Seeds are the attempts at each point.
+	Seeds model.Seeds
+}
+
+// Learned is the first attempt, by point and then by seed, that has the fewest errors. So it does not
+// depend on the backend.
+type Learned struct {
+	model.SolveResult
+	Solver string
+}
+
+func (l Lesson) methods() (methods []method, err error) {
+	params := append(LearnParams(), nParam, sweep.Param{Name: "alpha", Kind: sweep.Float})
+	texts := map[string]string{"n": sweep.Text(l.Patterns.N), "alpha": sweep.Text(float64(len(l.Patterns.Rows)) / float64(l.Patterns.N))}
+	maps.Copy(texts, l.Params)
+	grid, err := sweep.NewGrid(params, texts)
+	if err != nil {
+		return nil, err
+	}
+	if len(grid.Values[1]) > 1 {
+		return nil, model.Invalid("--margin says what counts as learned, so it takes one value")
+	}
+	grid.Data = l.Patterns
+	for _, point := range grid.Points() {
+		if err := checkMethod(point); err != nil {
+			return nil, err
+		}
+		methods = append(methods, newMethod(point))
+	}
+	if l.Seeds.Count == 0 {
+		return nil, model.Invalid("--seeds must be at least 1")
+	}
+	return methods, l.Seeds.Validate()
+}
+
+// Validate returns a [model.InputError] if the lesson cannot be run.
+func (l Lesson) Validate() error {
+	_, err := l.methods()
+	return err
+}
+
+var errSettled = errors.New("no later attempt can do better")
+
+// Learn runs the attempts side by side, and stops once none can do better.
+func (l Lesson) Learn(ctx context.Context, backend model.Backend) (Learned, error) {
+	methods, err := l.methods()
+	if err != nil {
+		return Learned{}, err
+	}
+	unavoidable := 0
+	for _, c := range Contradictions(l.Patterns) {
+		unavoidable += min(len(c[0]), len(c[1]))
+	}
+	best := Learned{SolveResult: model.SolveResult{Errors: len(l.Patterns.Rows) + 1}}
+	for _, m := range methods {
+		// Attempts end in any order, and are judged in the order of their seeds.
+		waiting, next := map[uint64]model.SolveResult{}, l.Seeds.First
+		err := attempt(ctx, backend, []model.Task[method]{{Job: m, Seeds: l.Seeds}}, func(_ int, o outcome) (err error) {
+			if o.checked != nil {
+				waiting[o.seed] = *o.checked
+			} else if waiting[o.seed], err = m.solve.Check(ctx, o.seed, o.weights); err != nil {
+				return err
+			}
+			for r, ok := waiting[next]; ok; r, ok = waiting[next] {
+				delete(waiting, next)
+				if next++; r.Errors < best.Errors {
+					best = Learned{r, string(m.solve.Algorithm)}
+				}
+				if best.Errors == unavoidable {
+					return errSettled
+				}
+			}
+			return nil
+		})
+		if errors.Is(err, errSettled) {
+			break
+		} else if err != nil {
+			return Learned{}, err
+		}
+	}
+	return best, nil
+}
+
+// Contradictions lists the groups of folded patterns that are each other's negatives, which no
+// weights can satisfy together. Each is two lists of pattern numbers, with the first pattern in the first.
+func Contradictions(patterns *model.Patterns) (found [][2][]int) {
+	// With its first value made +1, a pattern equals its negative.
+	word := func(mu, k int) uint64 {
+		w := patterns.Rows[mu][k]
+		if !patterns.Rows[mu].Has(0) {
+			w = ^w & (1<<min(64, patterns.N-64*k) - 1)
+		}
+		return w
+	}
+	compare := func(a, b int) (order int) {
+		for k := 0; k < model.Words(patterns.N) && order == 0; k++ {
+			order = cmp.Compare(word(a, k), word(b, k))
+		}
+		return order
+	}
+	order := make([]int, len(patterns.Rows))
+	for mu := range order {
+		order[mu] = mu
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
+	for len(order) > 0 {
+		var sides [2][]int
+		for first := order[0]; len(order) > 0 && compare(first, order[0]) == 0; order = order[1:] {
+			side := (patterns.Rows[first][0] ^ patterns.Rows[order[0]][0]) & 1
+			sides[side] = append(sides[side], order[0])
+		}
+		if len(sides[1]) > 0 {
+			found = append(found, sides)
+		}
+	}
+	slices.SortFunc(found, func(a, b [2][]int) int { return a[0][0] - b[0][0] })
+	return found
+}
+
+// Fields returns Σ ξᵢJᵢ for each pattern.
+func Fields(patterns *model.Patterns, weights model.Bits) []int {
+	fields := make([]int, len(patterns.Rows))
+	for mu, row := range patterns.Rows {
+		fields[mu] = patterns.N - 2*row.Distance(weights)
+	}
+	return fields
+}
