@@ -42,7 +42,7 @@ race:
 	$(MAKE) test TESTFLAGS='-race -short'
 
 crosscheck: build $(STANDIN)
-	$(ON_STANDIN) bin/spinwalk crosscheck $(ARGS)
+	$(ON_STANDIN) bin/spinwalk crosscheck $(or $(ARGS),--need-gpu --effort 1)
 
 bench: build
 	$(MAKE) --no-print-directory -C bench/baselines OUT=../../build/baselines
