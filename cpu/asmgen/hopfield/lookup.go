@@ -1,0 +1,132 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
+)
+
+// outputAt is the twin of that in package hopfield.
+func outputAt(place int) int { return place/2 + place%2*16 }
+
+func encode() {
+	spread := constant("spreadBytes", 1, func(i int) int { return outputAt(i) / 8 })
+	choose := constant("chooseBits", 1, func(i int) int { return 1 << (outputAt(i) % 8) })
+	function("encode", "(dst [][64]byte, rows []uint64, stride int)", func() {
+		spread, choose := load(spread), load(choose)
+		dst, row, stride := base("dst"), base("rows"), integer("stride")
+		repeat(length("dst"), 1, func() {
+			codes := zeros(2)
+			for k := range 4 {
+				for half, code := range codes {
+					set := apply(asm.VPSHUFB, spread, broadcast(emit.At(row, 4*half)))
+					asm.VPAND(choose, set, set)
+					asm.VPCMPEQB(choose, set, set)
+					if k > 0 {
+						asm.VPADDB(code, code, code)
+					}
+					asm.VPSUBB(set, code, code)
+				}
+				asm.LEAQ(emit.Indexed(row, stride, 8, 0), row)
+			}
+			asm.VMOVDQU(codes[0], emit.At(dst, 0))
+			asm.VMOVDQU(codes[1], emit.At(dst, 32))
+			advance(64, dst)
+		})
+	})
+}
+
+func tabulate() {
+	// One vector holds the codes 0–3 and 8–11, and the other those with 4 added, so that
+	// interleaving them puts the codes in order.
+	sign := func(name string, bit int) operand.Mem {
+		return constant(name, 4, func(i int) int { return 2*(i>>bit&1) - 1 })
+	}
+	signs := map[int]operand.Mem{0: sign("signs8", 2), 2: sign("signs2", 1), 3: sign("signs1", 0)}
+	planes := constant("bytePlanes", 1, func(i int) int { return i%4*4 + i%16/4 })
+	function("tabulate", "(dst [][64]byte, x []int32)", func() {
+		dst, x, planes, zero := base("dst"), base("x"), load(planes), zeros(1)[0]
+		repeat(length("dst"), 1, func() {
+			part := func(k int) reg.VecVirtual {
+				v := broadcast(emit.At(x, 4*k))
+				asm.VPSIGND(signs[k], v, v)
+				return apply(asm.VPMAXSD, zero, v)
+			}
+			second := broadcast(emit.At(x, 4))
+			set := apply(asm.VPADDD, apply(asm.VPADDD, part(0), part(2)), apply(asm.VPADDD, part(3), apply(asm.VPMAXSD, zero, second)))
+			unset := apply(asm.VPSHUFB, planes, apply(asm.VPSUBD, second, set))
+			asm.VPSHUFB(planes, set, set)
+			asm.VMOVDQU(apply(asm.VPERMQ, operand.U8(0xD8), apply(asm.VPUNPCKLDQ, set, unset)), emit.At(dst, 0))
+			asm.VMOVDQU(apply(asm.VPERMQ, operand.U8(0xD8), apply(asm.VPUNPCKHDQ, set, unset)), emit.At(dst, 32))
+			advance(16, x)
+			advance(64, dst)
+		})
+	})
+}
+
+// scan sums each byte plane in 16-bit lanes twice: whole, and the odd bytes alone. Their difference
+// gives the even bytes. With two planes the upper one cannot overflow a byte, and is summed as bytes.
+func scan(name string, planes int) {
+	narrow := planes == 2
+	function(name, "(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)", func() {
+		sums, block, stride := base("sums"), base("matrix"), integer("stride")
+		asm.SHLQ(operand.U8(6), stride)
+		repeat(length("sums"), 64, func() {
+			perHalf := 2 * planes
+			if narrow {
+				perHalf--
+			}
+			halves := [][]reg.VecVirtual{zeros(perHalf), zeros(perHalf)}
+			code, table := emit.Load(block), base("tables")
+			repeat(length("tables"), 1, func() {
+				codes := []reg.VecVirtual{load(emit.At(code, 0)), load(emit.At(code, 32))}
+				for plane := range planes {
+					entries := asm.YMM()
+					asm.VBROADCASTI128(emit.At(table, 16*plane), entries)
+					for half, sum := range halves {
+						found := apply(asm.VPSHUFB, codes[half], entries)
+						if narrow && plane == 1 {
+							asm.VPADDB(found, sum[2], sum[2])
+							continue
+						}
+						asm.VPADDW(found, sum[2*plane], sum[2*plane])
+						asm.VPSRLW(operand.U8(8), found, found)
+						asm.VPADDW(found, sum[2*plane+1], sum[2*plane+1])
+					}
+				}
+				advance(64, code, table)
+			})
+			for half, sum := range halves {
+				for plane := range len(sum) / 2 {
+					even, odd := sum[2*plane], sum[2*plane+1]
+					asm.VPSUBW(apply(asm.VPSLLW, operand.U8(8), odd), even, even)
+					if narrow {
+						asm.VPADDW(apply(asm.VPSLLW, operand.U8(8), sum[2]), even, even)
+						asm.VPADDW(apply(asm.VPSLLW, operand.U8(8), apply(asm.VPSRLW, operand.U8(8), sum[2])), odd, odd)
+					}
+					addWords(emit.At(sums, 128*half), even, plane)
+					addWords(emit.At(sums, 128*half+64), odd, plane)
+				}
+			}
+			asm.ADDQ(stride, block)
+			advance(256, sums)
+		})
+	})
+}
+
+// addWords adds sixteen 16-bit sums of a byte plane to as many 32-bit sums.
+func addWords(to operand.Mem, words reg.VecVirtual, plane int) {
+	for half := range 2 {
+		if half == 1 {
+			asm.VEXTRACTI128(operand.U8(1), words, words.AsX())
+		}
+		wide := asm.YMM()
+		asm.VPMOVZXWD(words.AsX(), wide)
+		if plane > 0 {
+			asm.VPSLLD(operand.U8(8*plane), wide, wide)
+		}
+		asm.VPADDD(to.Offset(32*half), wide, wide)
+		asm.VMOVDQU(wide, to.Offset(32*half))
+	}
+}

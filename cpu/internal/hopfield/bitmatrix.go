@@ -1,0 +1,110 @@
+package hopfield
+
+import "slices"
+
+const (
+	// block is the number of outputs that a kernel sums at once.
+	block = 64
+	// scanGroups is the most tables of one scan: that many bytes sum to less than 2¹⁶.
+	scanGroups = 256
+	// tileCodes is the number of codes that a batch reads while they are in the level 2 cache.
+	tileCodes = 4096
+)
+
+// codes holds, for each output of a block, the bits of a group of four inputs, the first one highest.
+type codes [block]byte
+
+// outputAt gives the output whose code is at a place. This order lets 16-bit lanes sum the even and
+// the odd places into runs of outputs.
+func outputAt(place int) int { return place&32 | place&31>>1 | place&1<<4 }
+
+// A table holds the sum of a group's inputs for each code, in a form that is the tier's own.
+type table [16]int32
+
+// A bitMatrix multiplies vectors of whole numbers by a matrix of zeros and ones.
+type bitMatrix struct {
+	groups int
+	codes  []codes // by block, and then by group
+}
+
+// resize returns a slice of n elements, with whatever they held.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// zeroed returns a slice of n zeros.
+func zeroed[T any](s []T, n int) []T {
+	s = resize(s, n)
+	clear(s)
+	return s
+}
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+
+// load takes a row of bits for each input. The rows are stride words apart, and a multiple of 4.
+func (m *bitMatrix) load(k *kernels, rows []uint64, stride, blocks int) {
+	const rowsInCache = 128
+	m.groups = len(rows) / stride / 4
+	m.codes = resize(m.codes, blocks*m.groups)
+	for g := 0; g < m.groups; g += rowsInCache / 4 {
+		for b := range blocks {
+			k.encode(m.codes[b*m.groups:][g:min(g+rowsInCache/4, m.groups)], rows[4*g*stride+b:], stride)
+		}
+	}
+}
+
+// A product is a vector on its way through a bitMatrix.
+type product struct {
+	// x holds the inputs, four for each group. Each is below 2²² in size, and all together below 2³¹.
+	x []int32
+	// sums gets the outputs, each with raised added to it.
+	sums   []int32
+	raised int32
+	total  int32 // the sum of x
+
+	tables []table
+	ends   []int // the groups at which scans end
+	wide   bool
+}
+
+// prepare builds the tables, and cuts the groups into narrow scans unless those would be short.
+func (p *product) prepare(k *kernels) {
+	p.tables, p.ends, p.wide = resize(p.tables, len(p.x)/4), p.ends[:0], false
+	k.tabulate(p.tables, p.x)
+	var total, raised, reach int32
+	first := 0
+	for g := range p.tables {
+		x := (*[4]int32)(p.x[4*g:])
+		sum, negative := x[0]+x[1]+x[2]+x[3], x[0]&(x[0]>>31)+x[1]&(x[1]>>31)+x[2]&(x[2]>>31)+x[3]&(x[3]>>31)
+		total, raised = total+sum, raised-negative
+		size := sum - 2*negative
+		if reach += size; reach >= 1<<16 || g-first == scanGroups {
+			p.ends, first, reach, p.wide = append(p.ends, g), g, size, p.wide || size >= 1<<16
+		}
+	}
+	if p.wide = p.wide || len(p.ends) > len(p.tables)/8; p.wide {
+		p.ends = p.ends[:0]
+		for end := scanGroups; end < len(p.tables); end += scanGroups {
+			p.ends = append(p.ends, end)
+		}
+	}
+	p.ends, p.total, p.raised = append(p.ends, len(p.tables)), total, raised
+}
+
+// multiply sets the sums of a batch of products.
+func (m *bitMatrix) multiply(k *kernels, batch []*product) {
+	for _, p := range batch {
+		p.prepare(k)
+	}
+	blocks, tile := len(m.codes)/m.groups, max(1, tileCodes/m.groups)
+	for b := 0; b < blocks; b += tile {
+		for _, p := range batch {
+			sums, scan, first := p.sums[b*block:min(b+tile, blocks)*block], k.scanNarrow, 0
+			if clear(sums); p.wide {
+				scan = k.scanWide
+			}
+			for _, end := range p.ends {
+				scan(sums, m.codes[b*m.groups+first:], m.groups, p.tables[first:end])
+				first = end
+			}
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package hopfield
+
+import "github.com/spinwalk/spinwalk/model"
+
+// hebbian finds fields from a probe's x. That holds ξ·S for each pattern or, under the low-activity
+// rule, the number of neurons that are active in both.
+type hebbian struct {
+	*network
+	products []*product
+	spare    model.Bits
+}
+
+func (h *hebbian) begin(batch []*probe, async bool) {
+	for _, p := range batch {
+		if p.x = resize(p.x, 4*h.toFields.groups); !async {
+			continue
+		}
+		p.x, p.total = resize(p.x, block*h.columnWords), 0
+		h.overlap(p)
+		for _, x := range p.x {
+			p.total += x
+		}
+	}
+}
+
+func (h *hebbian) overlap(p *probe) {
+	h.distances(p.x[:4*h.toFields.groups], h.rows, p.state)
+	x := p.x[:h.memory.P]
+	clear(p.x[len(x):])
+	if !h.memory.LowActivity() {
+		for mu, n := 0, int32(h.memory.N); mu < len(x); mu++ {
+			x[mu] = n - 2*x[mu]
+		}
+		return
+	}
+	p.active = int64(p.state.Count())
+	for mu, distance := range x {
+		x[mu] = (h.sizes[mu] + int32(p.active) - distance) / 2
+	}
+}
+
+func (h *hebbian) sum(batch []*probe) {
+	h.products = h.products[:0]
+	for _, p := range batch {
+		h.overlap(p)
+		h.products = append(h.products, &p.product)
+	}
+	h.toFields.multiply(h.kernels, h.products)
+}
+
+// field takes the sum of x over the patterns in which neuron i is active.
+func (h *hebbian) field(p *probe, i int, sum int32) int64 {
+	patterns, on := int64(h.memory.P), bit(p.state, i)
+	if !h.memory.LowActivity() {
+		return 2*int64(sum) - int64(p.total) - h.selfCoupling()*(2*on-1)
+	}
+	rule, count := h.rule, int64(h.counts[i])
+	mean := rule.Activity * p.active
+	field := rule.Unit*(rule.Unit*int64(sum)-mean*count) - rule.Offset*(rule.Unit*int64(p.total)-mean*patterns)
+	if h.memory.SelfCoupling {
+		return field
+	}
+	return field - on*rule.Diagonal(patterns, count)
+}
+
+// selfCoupling returns the diagonal that must be taken out of the Hebb rule's sum.
+func (h *hebbian) selfCoupling() int64 {
+	if h.memory.SelfCoupling {
+		return 0
+	}
+	return int64(h.memory.P)
+}
+
+func (h *hebbian) syncField(p *probe, i int) int64 { return h.field(p, i, p.sums[i]-p.raised) }
+
+func (h *hebbian) settle(p *probe, firing model.Firing) {
+	if h.memory.LowActivity() {
+		p.decideEach(h.memory.N, firing, h.syncField)
+		return
+	}
+	// The field is 2·sum − level ∓ the diagonal, so active and silent neurons each have one threshold.
+	level := 2*int64(p.raised) + int64(p.total)
+	h.spare = resize(h.spare, h.words)
+	h.atLeast(p.next, p.sums, int32((level+h.selfCoupling()+1)>>1))
+	h.atLeast(h.spare, p.sums, int32((level-h.selfCoupling()+1)>>1))
+	for k, ifSilent := range h.spare {
+		p.next[k] = p.next[k]&p.state[k] | ifSilent&^p.state[k]
+	}
+	p.next[h.words-1] &= ^uint64(0) >> (-h.memory.N & 63)
+}
+
+func (h *hebbian) asyncField(p *probe, i int) int64 {
+	return h.field(p, i, h.maskedSum(p.x, h.column(i)))
+}
+
+func (h *hebbian) flip(p *probe, i int, change int32) {
+	marked, all := 4*change, -2*change
+	if h.memory.LowActivity() {
+		marked, all = change, 0
+		p.active += int64(change)
+	}
+	h.maskedAdd(p.x, h.column(i), marked, all)
+	p.total += marked*h.counts[i] + all*int32(h.memory.P)
+}

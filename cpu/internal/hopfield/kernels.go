@@ -1,0 +1,182 @@
+package hopfield
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// kernels holds a tier's inner loops. The portable ones below define them.
+type kernels struct {
+	distances     func(dst []int32, rows, state []uint64)
+	atLeast       func(dst []uint64, x []int32, least int32)
+	maskedSum     func(x []int32, mask []uint64) int32
+	maskedAdd     func(x []int32, mask []uint64, marked, all int32)
+	encode        func(dst []codes, rows []uint64, stride int)
+	tabulate      func(dst []table, x []int32)
+	scanNarrow    func(sums []int32, matrix []codes, stride int, tables []table)
+	scanWide      func(sums []int32, matrix []codes, stride int, tables []table)
+	addColumns    func(sums []int32, panel [][block]int32, added, removed []int32)
+	multiply      func(fields, rates *[tileProbes][]float32, first int, panel [][tileNeurons]float32)
+	quantise      func(dst []int32, rates []float32, scale float32)
+	hebbianFields func(fields []float32, sums []int32, diagonal, rates []float32, scale, shift float32)
+	relax         map[model.Gain]relaxation
+}
+
+var portable = &kernels{
+	distances, atLeast, maskedSum, maskedAdd, encode, tabulate, scan, scan, addColumns, multiply, quantise, hebbianFields,
+	map[model.Gain]relaxation{
+		model.Sigmoid:         relax(sigmoid),
+		model.ThresholdLinear: relax(func(x float32) float32 { return min(max(x, 0), 1) }),
+		model.StepGain:        relax(func(x float32) float32 { return float32(model.StepGain.At(float64(x))) }),
+	},
+}
+
+// distances takes rows as long as state. Their number and length are multiples of 4.
+func distances(dst []int32, rows, state []uint64) {
+	for mu := range dst {
+		dst[mu] = int32(model.Bits(state).Distance(rows[mu*len(state):]))
+	}
+}
+
+// atLeast, maskedSum and maskedAdd take a multiple of 64 values.
+func atLeast(dst []uint64, x []int32, least int32) {
+	for k := range len(x) / 64 {
+		var below uint64
+		for _, value := range x[64*k:][:64] {
+			below = below>>1 | uint64(int64(value)-int64(least))&(1<<63)
+		}
+		dst[k] = ^below
+	}
+}
+
+func maskedSum(x []int32, mask []uint64) (sum int32) {
+	for k, word := range mask {
+		for ; word != 0; word &= word - 1 {
+			sum += x[64*k+bits.TrailingZeros64(word)]
+		}
+	}
+	return sum
+}
+
+func maskedAdd(x []int32, mask []uint64, marked, all int32) {
+	for i := range x {
+		x[i] += all + marked*int32(mask[i>>6]>>(i&63)&1)
+	}
+}
+
+// encode takes one word from each of 4·len(dst) rows.
+func encode(dst []codes, rows []uint64, stride int) {
+	for g := range dst {
+		a, b, c, d := rows[4*g*stride], rows[(4*g+1)*stride], rows[(4*g+2)*stride], rows[(4*g+3)*stride]
+		for place := range dst[g] {
+			i := outputAt(place) & 63
+			dst[g][place] = byte(a>>i&1<<3 | b>>i&1<<2 | c>>i&1<<1 | d>>i&1)
+		}
+	}
+}
+
+// tabulate sums four inputs for every code, and adds the sizes of the negative ones so that no
+// entry is negative.
+func tabulate(dst []table, x []int32) {
+	for g := range dst {
+		t, x := &dst[g], x[4*g:][:4]
+		t[0] = -min(x[0], 0) - min(x[1], 0) - min(x[2], 0) - min(x[3], 0)
+		for k := range 4 {
+			for code := range 1 << k {
+				t[code|1<<k] = t[code] + x[3-k]
+			}
+		}
+	}
+}
+
+// scan adds the entries of up to scanGroups tables to blocks of sums, whose codes lie stride apart.
+// A narrow scan needs totals below 2¹⁶, and a wide one entries below 2²⁴.
+func scan(sums []int32, matrix []codes, stride int, tables []table) {
+	for b := range len(sums) / block {
+		for first := 0; first < block; first += 4 {
+			var s0, s1, s2, s3 int32
+			for g, blockCodes := 0, matrix[b*stride:][:len(tables)]; g < len(tables); g++ {
+				t, c := &tables[g], (*[4]byte)(blockCodes[g][first:])
+				s0, s1, s2, s3 = s0+t[c[0]&15], s1+t[c[1]&15], s2+t[c[2]&15], s3+t[c[3]&15]
+			}
+			for k, sum := range [4]int32{s0, s1, s2, s3} {
+				sums[b*block+outputAt(first+k)] += sum
+			}
+		}
+	}
+}
+
+func addColumns(sums []int32, panel [][block]int32, added, removed []int32) {
+	held := (*[block]int32)(sums)
+	for _, j := range added {
+		for i, coupling := range &panel[j] {
+			held[i] += coupling
+		}
+	}
+	for _, j := range removed {
+		for i, coupling := range &panel[j] {
+			held[i] -= coupling
+		}
+	}
+}
+
+// multiply sets the fields of a panel's neurons, from first on. The panel's length is a multiple of
+// 4. Only here do tiers round differently, as AVX2 fuses the multiplications and additions.
+func multiply(fields, rates *[tileProbes][]float32, first int, panel [][tileNeurons]float32) {
+	for k, rates := range rates {
+		for i := 0; i < tileNeurons; i += 4 {
+			var s0, s1, s2, s3 float32
+			for j, rate := range rates[:len(panel)] {
+				w := (*[4]float32)(panel[j][i:])
+				s0, s1, s2, s3 = s0+w[0]*rate, s1+w[1]*rate, s2+w[2]*rate, s3+w[3]*rate
+			}
+			copy(fields[k][first+i:], []float32{s0, s1, s2, s3})
+		}
+	}
+}
+
+// quantise, hebbianFields and a relaxation take a multiple of 8 values.
+func quantise(dst []int32, rates []float32, scale float32) {
+	for i := range dst {
+		dst[i] = int32(math.RoundToEven(float64(rates[i] * scale)))
+	}
+}
+
+func hebbianFields(fields []float32, sums []int32, diagonal, rates []float32, scale, shift float32) {
+	for i := range fields {
+		fields[i] = float32(float32(sums[i])*scale) + shift - float32(diagonal[i]*rates[i])
+	}
+}
+
+// A relaxation moves the rates a step towards the gain of their fields, and returns the widest gap
+// that there was between the two.
+type relaxation func(rates, fields []float32, beta, threshold, step float32) (gap float32)
+
+func relax(gain func(x float32) float32) relaxation {
+	return func(rates, fields []float32, beta, threshold, step float32) (gap float32) {
+		for i, old := range rates {
+			goal := gain(beta * (fields[i] - threshold))
+			gap = max(gap, goal-old, old-goal)
+			// Rates that fade would become subnormal, and slow.
+			if rates[i] = float32(step*goal) + float32((1-step)*old); rates[i] < 0x1p-60 {
+				rates[i] = 0
+			}
+		}
+		return gap
+	}
+}
+
+// sigmoid is 1/(1 + e^−2x), with the power of two split into a whole part and Taylor's series.
+func sigmoid(x float32) float32 {
+	const l = math.Ln2
+	y := min(max(float32(x*(-2*math.Log2E)), -40), 40)
+	whole := float32(y+3<<22) - 3<<22
+	y -= whole
+	power := float32(l * l * l * l * l * l / 720)
+	for _, coefficient := range [...]float32{l * l * l * l * l / 120, l * l * l * l / 24, l * l * l / 6, l * l / 2, l, 1} {
+		power = float32(power*y) + coefficient
+	}
+	return 1 / (1 + math.Float32frombits(math.Float32bits(power)+uint32(int32(whole))<<23))
+}

@@ -1,0 +1,29 @@
+package hopfield
+
+import "github.com/spinwalk/spinwalk/model"
+
+//go:generate go run -C ../../asmgen ./hopfield -out ../internal/hopfield/kernels_amd64.s
+
+var vector = &kernels{
+	distancesAVX2, atLeastAVX2, maskedSumAVX2, maskedAddAVX2, encodeAVX2, tabulateAVX2, scanNarrowAVX2, scanWideAVX2,
+	addColumnsAVX2, multiplyAVX2, quantiseAVX2, hebbianFieldsAVX2,
+	map[model.Gain]relaxation{model.Sigmoid: relaxSigmoidAVX2, model.ThresholdLinear: relaxLinearAVX2, model.StepGain: relaxStepAVX2},
+}
+
+// Each of these equals its namesake in kernels.go, but that a table is stored as planes of bytes.
+
+func distancesAVX2(dst []int32, rows, state []uint64)
+func atLeastAVX2(dst []uint64, x []int32, least int32)
+func maskedSumAVX2(x []int32, mask []uint64) (sum int32)
+func maskedAddAVX2(x []int32, mask []uint64, marked, all int32)
+func encodeAVX2(dst []codes, rows []uint64, stride int)
+func tabulateAVX2(dst []table, x []int32)
+func scanNarrowAVX2(sums []int32, matrix []codes, stride int, tables []table)
+func scanWideAVX2(sums []int32, matrix []codes, stride int, tables []table)
+func addColumnsAVX2(sums []int32, panel [][block]int32, added, removed []int32)
+func multiplyAVX2(fields, rates *[tileProbes][]float32, first int, panel [][tileNeurons]float32)
+func quantiseAVX2(dst []int32, rates []float32, scale float32)
+func hebbianFieldsAVX2(fields []float32, sums []int32, diagonal, rates []float32, scale, shift float32)
+func relaxSigmoidAVX2(rates, fields []float32, beta, threshold, step float32) (gap float32)
+func relaxLinearAVX2(rates, fields []float32, beta, threshold, step float32) (gap float32)
+func relaxStepAVX2(rates, fields []float32, beta, threshold, step float32) (gap float32)

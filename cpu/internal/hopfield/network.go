@@ -1,0 +1,117 @@
+package hopfield
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// A network holds what the probes of one seed share, and do not change. Its buffers serve seed after seed.
+type network struct {
+	*kernels
+	memory model.Memory
+	seed   uint64
+	words  int // of a state
+	stride int // of a state or a pattern, padded for the kernels
+
+	// A Hebbian network has its patterns in up to four forms.
+	rule     model.Hebbian
+	rows     []uint64
+	patterns []model.Bits // views of rows
+	sizes    []int32      // the active neurons of each pattern, under the low-activity rule
+	toFields bitMatrix
+	// columns has the bits of all patterns for each neuron, and counts their sum.
+	columns     []uint64
+	columnWords int
+	counts      []int32
+	toOverlaps  bitMatrix
+	diagonal    []float32
+
+	// Any other has one of these.
+	couplings *couplingPanels
+	weights   weightPanels
+}
+
+// load reports whether the network has changed, and so must be built again from its patterns.
+func (n *network) load(memory *model.Memory, seed uint64) bool {
+	n.seed = seed
+	if n.memory == *memory && memory.SameForAllSeeds() {
+		return false
+	}
+	n.memory, n.words = *memory, model.Words(memory.N)
+	n.stride, n.rule = roundUp(n.words, 4), memory.Hebbian()
+	if memory.NeedsMatrix() {
+		return true
+	}
+	n.rows, n.patterns, n.sizes = zeroed(n.rows, roundUp(memory.P, 4)*n.stride), resize(n.patterns, memory.P), n.sizes[:0]
+	for mu := range n.patterns {
+		n.patterns[mu] = n.rows[mu*n.stride:][:n.words]
+		if memory.Pattern(n.patterns[mu], seed, mu); memory.LowActivity() {
+			n.sizes = append(n.sizes, int32(n.patterns[mu].Count()))
+		}
+	}
+	n.toFields.load(n.kernels, n.rows, n.stride, n.words)
+	n.counts = n.counts[:0]
+	return true
+}
+
+// findColumns transposes the patterns, from their codes, and leaves room for one more.
+func (n *network) findColumns() {
+	if len(n.counts) > 0 {
+		return
+	}
+	groups := n.toFields.groups
+	n.columnWords = model.Words(n.memory.P + 1)
+	n.columns, n.counts = zeroed(n.columns, n.words*block*n.columnWords), zeroed(n.counts, n.words*block)
+	for b := range n.words {
+		for g := 0; g < groups; g += 16 {
+			some := n.toFields.codes[b*groups:][g:min(g+16, groups)]
+			for place := range block {
+				var word uint64
+				for k := range some {
+					word = word<<4 | uint64(some[k][place])
+				}
+				i := b*block + outputAt(place)
+				n.columns[i*n.columnWords+g/16] = bits.Reverse64(word << (64 - 4*len(some)))
+				n.counts[i] += int32(bits.OnesCount64(word))
+			}
+		}
+	}
+}
+
+func (n *network) column(i int) model.Bits { return n.columns[i*n.columnWords:][:n.columnWords] }
+
+// aim writes a probe's target and its cue.
+func (n *network) aim(job *model.Probing, probe int, target, cue model.Bits) {
+	if job.Cues == nil && !n.memory.NeedsMatrix() {
+		copy(target, n.patterns[probe%n.memory.P])
+	} else {
+		job.Target(target, &n.memory, n.seed, probe)
+	}
+	job.Cue(cue, target, &n.memory, n.seed, probe)
+}
+
+// batchSize returns how many probes move in step: enough to share the weights in the cache, and few
+// enough that a sweep takes a fraction of a second.
+func (n *network) batchSize() int {
+	m := &n.memory
+	switch {
+	case m.NeedsMatrix():
+		return tileProbes * min(max(1<<27/m.N/m.N, 1), 8)
+	case len(n.toFields.codes) <= tileCodes:
+		return 1
+	}
+	return min(max(1<<26/m.N/m.P, 1), 8)
+}
+
+// panelsOf lays out a seed's matrix, once for all seeds if they have the same.
+func panelsOf[T any](ctx context.Context, n *network, shelf *model.Shelf[T], lay func(*model.Weights, int) T) (T, error) {
+	return shelf.Get(&n.memory, func() (panels T, err error) {
+		weights, err := n.memory.Matrix(ctx, n.seed)
+		if err != nil {
+			return panels, err
+		}
+		return lay(weights, n.memory.N), nil
+	})
+}

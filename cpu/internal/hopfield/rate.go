@@ -1,0 +1,101 @@
+package hopfield
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// Rates returns the worker for rate networks on that many threads.
+func Rates(threads int) Worker[model.Rate, model.Relaxed] {
+	var shelf model.Shelf[weightPanels]
+	newRunner := func() runner[model.Rate, model.Relaxed] { return new(relaxer) }
+	return newWorker(threads, newRunner, func(ctx context.Context, n *network, job *model.Rate, seed uint64) (probes int, err error) {
+		switch changed := n.load(&job.Memory, seed); {
+		case changed && job.NeedsMatrix():
+			n.weights, err = panelsOf(ctx, n, &shelf, layWeights)
+		case changed:
+			n.readyForRates()
+		}
+		return job.Probes, err
+	})
+}
+
+// A rateProbe is the state of a rate network. Its vectors are padded to whole blocks.
+type rateProbe struct {
+	result        *model.Relaxed
+	target        model.Bits
+	rates, fields []float32
+	product
+	scale float64 // of x
+}
+
+type relaxer struct {
+	pool  []rateProbe
+	batch []*rateProbe
+	cue   model.Bits
+	rates []float32
+
+	// A Hebbian sweep uses these.
+	products    []*product
+	parts, sums []int32
+	tables      []table
+	overlaps    []int64
+}
+
+func (r *relaxer) run(ctx context.Context, n *network, job *model.Rate, first int, results []model.Relaxed) error {
+	batch := r.start(n, job, first, results)
+	// Fields leave out the weights' factor, so the gain takes it in.
+	beta, threshold, step := float32(job.Beta*job.WeightFactor()), float32(job.Threshold/job.WeightFactor()), float32(job.TimeStep)
+	most, rest, split := n.relax[job.Gain], portable.relax[job.Gain], job.N&^7
+	for len(batch) > 0 {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if job.NeedsMatrix() {
+			n.weights.findFields(n.kernels, batch)
+		} else {
+			r.findFields(n, batch)
+		}
+		batch = slices.DeleteFunc(batch, func(p *rateProbe) bool {
+			rates := p.rates[:job.N]
+			gap := max(most(rates[:split], p.fields, beta, threshold, step), rest(rates[split:], p.fields[split:], beta, threshold, step))
+			job.Record(p.result, p.target, rates)
+			switch p.result.Sweeps++; {
+			case gap < float32(job.Tolerance):
+				p.result.End = model.FixedPoint
+			case p.result.Sweeps == job.Sweeps:
+				p.result.End = model.SweepLimit
+			default:
+				return false
+			}
+			job.Finish(p.result, p.target, rates)
+			return true
+		})
+	}
+	return nil
+}
+
+func (r *relaxer) start(n *network, job *model.Rate, first int, results []model.Relaxed) []*rateProbe {
+	r.pool, r.batch, r.cue = resize(r.pool, len(results)), r.batch[:0], resize(r.cue, n.words)
+	levels, padded := job.Levels(), n.words*block
+	// A spare cache line keeps the probes of a tile out of each other's cache sets.
+	stride := padded + 16
+	r.rates = resize(r.rates, len(results)*stride)
+	for k := range r.pool {
+		p := &r.pool[k]
+		p.result, p.target, p.fields = &results[k], resize(p.target, n.words), resize(p.fields, padded)
+		p.rates = r.rates[k*stride:][:padded]
+		n.aim(&job.Probing, first+k, p.target, r.cue)
+		for b, word := range r.cue {
+			for i, rates := 0, (*[block]float32)(p.rates[b*block:]); i < block; i, word = i+1, word>>1 {
+				rates[i] = levels[word&1]
+			}
+		}
+		clear(p.rates[job.N:])
+		job.Record(p.result, p.target, p.rates[:job.N])
+		r.batch = append(r.batch, p)
+	}
+	return r.batch
+}

@@ -1,0 +1,103 @@
+package hopfield
+
+import (
+	"math"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// A tile of fields stays in registers while its weights pass.
+const (
+	tileNeurons = 16
+	tileProbes  = 6
+)
+
+// weightPanels holds, for each tile of neurons, the weights from every neuron to that tile.
+type weightPanels [][][tileNeurons]float32
+
+func layWeights(weights *model.Weights, n int) weightPanels {
+	panels := make(weightPanels, roundUp(n, tileNeurons)/tileNeurons)
+	for b := range panels {
+		panel := make([][tileNeurons]float32, roundUp(n, 4))
+		for k := range min(tileNeurons, n-b*tileNeurons) {
+			for j, weight := range weights.Row(b*tileNeurons + k) {
+				panel[j][k] = weight
+			}
+		}
+		panels[b] = panel
+	}
+	return panels
+}
+
+func (w weightPanels) findFields(k *kernels, batch []*rateProbe) {
+	type tile struct{ fields, rates [tileProbes][]float32 }
+	tiles := make([]tile, roundUp(len(batch), tileProbes)/tileProbes)
+	for i := range len(tiles) * tileProbes {
+		p, t := batch[min(i, len(batch)-1)], &tiles[i/tileProbes]
+		t.fields[i%tileProbes], t.rates[i%tileProbes] = p.fields, p.rates
+	}
+	for b, panel := range w {
+		for t := range tiles {
+			k.multiply(&tiles[t].fields, &tiles[t].rates, b*tileNeurons, panel)
+		}
+	}
+}
+
+// rateUnit is a rate of 1 in the whole numbers from which overlaps are summed.
+const rateUnit = 1 << 21
+
+// readyForRates adds a last pattern with all neurons active, whose overlap is the sum of the rates.
+func (n *network) readyForRates() {
+	n.findColumns()
+	n.diagonal = zeroed(n.diagonal, len(n.counts))
+	for i := range n.memory.N {
+		if n.column(i).Flip(n.memory.P); !n.memory.SelfCoupling {
+			n.diagonal[i] = float32(float64(n.rule.Diagonal(int64(n.memory.P), int64(n.counts[i]))) / float64(n.rule.Scale))
+		}
+	}
+	n.toOverlaps.load(n.kernels, n.columns, n.columnWords, n.columnWords)
+}
+
+// findFields works in fixed point, where a lookup does the work of four multiplications.
+func (r *relaxer) findFields(n *network, batch []*rateProbe) {
+	r.products = r.products[:0]
+	for _, p := range batch {
+		r.findOverlaps(n, p)
+		r.products = append(r.products, &p.product)
+	}
+	n.toFields.multiply(n.kernels, r.products)
+	for _, p := range batch {
+		unit := 1 / (p.scale * rateUnit * float64(n.rule.Scale))
+		shift := -n.rule.Unit*int64(p.raised) - n.rule.Offset*int64(p.total)
+		n.hebbianFields(p.fields, p.sums, n.diagonal, p.rates, float32(float64(n.rule.Unit)*unit), float32(float64(shift)*unit))
+	}
+}
+
+// findOverlaps sets a probe's x to Σ (Unit·p − Activity)·rate, scaled to fill the range of a product.
+func (r *relaxer) findOverlaps(n *network, p *rateProbe) {
+	patterns, groups := n.memory.P, n.toOverlaps.groups
+	r.overlaps, r.sums = zeroed(r.overlaps, patterns+1), resize(r.sums, n.columnWords*block)
+	for g := 0; g < groups; g += scanGroups {
+		r.tables = resize(r.tables, min(scanGroups, groups-g))
+		r.parts = resize(r.parts, 4*len(r.tables))
+		n.quantise(r.parts, p.rates[4*g:], rateUnit)
+		n.tabulate(r.tables, r.parts)
+		clear(r.sums)
+		n.scanWide(r.sums, n.toOverlaps.codes[g:], groups, r.tables)
+		for mu, sum := range r.sums[:len(r.overlaps)] {
+			r.overlaps[mu] += int64(uint32(sum))
+		}
+	}
+	overlaps, mean := r.overlaps[:patterns], n.rule.Activity*r.overlaps[patterns]
+	largest, all := int64(1), int64(0)
+	for mu, sum := range overlaps {
+		overlaps[mu] = n.rule.Unit*sum - mean
+		size := max(overlaps[mu], -overlaps[mu])
+		largest, all = max(largest, size), all+size>>9
+	}
+	p.scale = (1 << 21) / float64(max(largest, all+int64(patterns)))
+	p.x, p.sums = zeroed(p.x, 4*n.toFields.groups), resize(p.sums, len(p.fields))
+	for mu, overlap := range overlaps {
+		p.x[mu] = int32(math.RoundToEven(float64(overlap) * p.scale))
+	}
+}

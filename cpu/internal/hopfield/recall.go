@@ -1,0 +1,158 @@
+package hopfield
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// Recalls returns the worker for binary networks on that many threads.
+func Recalls(threads int) Worker[model.Recall, model.Recalled] {
+	var shelf model.Shelf[*couplingPanels]
+	newRunner := func() runner[model.Recall, model.Recalled] { return new(recaller) }
+	return newWorker(threads, newRunner, func(ctx context.Context, n *network, job *model.Recall, seed uint64) (probes int, err error) {
+		switch changed := n.load(&job.Memory, seed); {
+		case job.NeedsMatrix() && changed:
+			n.couplings, err = panelsOf(ctx, n, &shelf, layCouplings)
+		case !job.NeedsMatrix() && (job.Dynamics == model.Async || job.LowActivity()):
+			n.findColumns()
+		}
+		return job.Probes, err
+	})
+}
+
+// A probe is the state of a binary network, with what its synapses keep about it.
+type probe struct {
+	result *model.Recalled
+	// These are padded to the network's stride. A sweep fills next, which then becomes state.
+	target, older, state, next model.Bits
+	order, heat                model.SplitMix
+	turns                      []int32
+	product
+	active         int64   // Hebbian: the active neurons
+	added, removed []int32 // matrix: the changes that sums does not have yet
+}
+
+// synapses give the fields of probes, as whole numbers.
+type synapses interface {
+	// begin readies a batch for its first sweep. Under async, flip then keeps it ready.
+	begin(batch []*probe, async bool)
+	// sum readies a batch for syncField and settle.
+	sum(batch []*probe)
+	syncField(p *probe, i int) int64
+	// settle sets next from all fields, without heat.
+	settle(p *probe, firing model.Firing)
+	asyncField(p *probe, i int) int64
+	// flip is told that neuron i has turned on (+1) or off (-1).
+	flip(p *probe, i int, change int32)
+}
+
+type recaller struct {
+	pool    []probe
+	batch   []*probe
+	hebbian hebbian
+}
+
+func (r *recaller) run(ctx context.Context, n *network, job *model.Recall, first int, results []model.Recalled) error {
+	var s synapses = &r.hebbian
+	r.hebbian.network = n
+	scale, couplings := float64(n.rule.Scale), (*model.Couplings)(nil)
+	if job.NeedsMatrix() {
+		s, scale, couplings = coupled{n}, n.couplings.Scale, n.couplings.Couplings
+	}
+	firing, batch := job.Firing(scale), r.start(n, job, first, results)
+	record := func(p *probe) { job.Record(p.result, p.target[:n.words], p.state[:n.words], n.patterns, couplings) }
+	for _, p := range batch {
+		record(p)
+	}
+	s.begin(batch, job.Dynamics == model.Async)
+	for len(batch) > 0 {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if job.Dynamics == model.Sync {
+			s.sum(batch)
+		}
+		batch = slices.DeleteFunc(batch, func(p *probe) bool {
+			p.sweep(s, job, firing)
+			p.result.Sweeps++
+			p.result.End = p.end(job)
+			p.older, p.state, p.next = p.state, p.next, p.older
+			if record(p); p.result.End == 0 {
+				return false
+			}
+			p.result.Packed = slices.Clone(p.state[:n.words])
+			p.result.Overlap = job.Overlap(p.target[:n.words], p.result.Packed)
+			return true
+		})
+	}
+	return nil
+}
+
+func (r *recaller) start(n *network, job *model.Recall, first int, results []model.Recalled) []*probe {
+	r.pool, r.batch = resize(r.pool, len(results)), r.batch[:0]
+	for k := range r.pool {
+		p := &r.pool[k]
+		p.result, results[k].N = &results[k], job.N
+		p.target, p.older = zeroed(p.target, n.stride), zeroed(p.older, n.stride)
+		p.state, p.next = zeroed(p.state, n.stride), zeroed(p.next, n.stride)
+		p.sums = resize(p.sums, n.words*block)
+		n.aim(&job.Probing, first+k, p.target[:n.words], p.state[:n.words])
+		if p.order, p.heat = job.Generators(n.seed, first+k); job.Dynamics == model.Async {
+			p.turns = resize(p.turns, job.N)
+			for i := range p.turns {
+				p.turns[i] = int32(i)
+			}
+		}
+		r.batch = append(r.batch, p)
+	}
+	return r.batch
+}
+
+// sweep updates every neuron once, from state into next.
+func (p *probe) sweep(s synapses, job *model.Recall, firing model.Firing) {
+	switch {
+	case job.Dynamics == model.Async:
+		copy(p.next, p.state)
+		for t := range p.turns {
+			other := t + p.order.Below(job.N-t)
+			p.turns[t], p.turns[other] = p.turns[other], p.turns[t]
+			// Neuron i has not had its turn, so state still holds its value.
+			i := int(p.turns[t])
+			if fires := firing.Fires(s.asyncField(p, i), &p.heat); fires != p.state.Has(i) {
+				p.next.Flip(i)
+				s.flip(p, i, int32(1-2*bit(p.state, i)))
+			}
+		}
+	case firing.Heat == 0:
+		s.settle(p, firing)
+	default:
+		p.decideEach(job.N, firing, s.syncField)
+	}
+}
+
+func (p *probe) decideEach(n int, firing model.Firing, field func(*probe, int) int64) {
+	clear(p.next)
+	for i := range n {
+		var fires uint64
+		if firing.Fires(field(p, i), &p.heat) {
+			fires = 1
+		}
+		p.next[i>>6] |= fires << (i & 63)
+	}
+}
+
+func (p *probe) end(job *model.Recall) model.End {
+	switch cold := job.Temperature == 0; {
+	case cold && slices.Equal(p.next, p.state):
+		return model.FixedPoint
+	case cold && job.Dynamics == model.Sync && p.result.Sweeps > 1 && slices.Equal(p.next, p.older):
+		return model.TwoCycle
+	case p.result.Sweeps == job.Sweeps:
+		return model.SweepLimit
+	}
+	return 0
+}
+
+func bit(state model.Bits, i int) int64 { return int64(state[i>>6] >> (i & 63) & 1) }
