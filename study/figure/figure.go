@@ -37,6 +37,8 @@ type Curve struct {
 	// Colour counts from 0, and also selects the marker.
 	Colour int
 	Points []Point
+	// Tile is the width and height of [Tiles], on linear axes.
+	Tile [2]float64
 }
 
 // A Point has an error bar from Y-Error to Y+Error. Points that the axes cannot show are left out.
@@ -63,7 +65,12 @@ const (
 	Thin
 	// Raster is a short upright stroke for each spike.
 	Raster
+	// Tiles fill a rectangle about each point. Colour is then a shade, below [Shades].
+	Tiles
 )
+
+// Shades is the number of shades of [Tiles], from light to dark.
+const Shades = 6
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 

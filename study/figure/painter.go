@@ -27,13 +27,26 @@ type painter struct {
 	marks []mark
 }
 
-func (p painter) colour() color.NRGBA { return palette[p.Colour%len(palette)] }
+func (p painter) colour() color.NRGBA {
+	if shade := uint8(p.Colour); p.Style == Tiles {
+		return color.NRGBA{0xF0 - 0x28*shade, 0xF4 - 0x18*shade, 0xF8 - 0x0B*shade, 0xFF}
+	}
+	return palette[p.Colour%len(palette)]
+}
+
+func (p painter) fill(c draw.Canvas, left, right, bottom, top vg.Length) {
+	c.FillPolygon(p.colour(), c.ClipPolygonXY([]vg.Point{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}}))
+}
 
 // Plot implements [plot.Plotter].
 func (p painter) Plot(c draw.Canvas, axes *plot.Plot) {
 	x, y := axes.Transforms(&c)
 	var line, lows, highs []vg.Point
 	for _, m := range p.marks {
+		if w, h := p.Tile[0]/2, p.Tile[1]/2; p.Style == Tiles {
+			// The overlap hides the seams.
+			p.fill(c, x(m.x-w)-0.1, x(m.x+w)+0.1, y(m.y-h)-0.1, y(m.y+h)+0.1)
+		}
 		line = append(line, vg.Point{X: x(m.x), Y: y(m.y)})
 		lows, highs = append(lows, vg.Point{X: x(m.x), Y: y(m.low)}), append(highs, vg.Point{X: x(m.x), Y: y(m.high)})
 	}
@@ -56,6 +69,9 @@ func (p painter) Plot(c draw.Canvas, axes *plot.Plot) {
 // Thumbnail implements [plot.Thumbnailer].
 func (p painter) Thumbnail(c *draw.Canvas) {
 	middle := c.Center()
+	if p.Style == Tiles {
+		p.fill(*c, c.Min.X, c.Max.X, c.Min.Y, c.Max.Y)
+	}
 	p.stroke(*c, []vg.Point{{X: c.Min.X, Y: middle.Y}, {X: c.Max.X, Y: middle.Y}})
 	if p.Style <= Dots {
 		p.marker(*c, middle)
@@ -65,7 +81,7 @@ func (p painter) Thumbnail(c *draw.Canvas) {
 func (p painter) stroke(c draw.Canvas, line []vg.Point) {
 	style := draw.LineStyle{Color: p.colour(), Width: 0.9}
 	switch p.Style {
-	case Dots:
+	case Dots, Tiles:
 		return
 	case OpenMarkers, Dashed:
 		style.Dashes = []vg.Length{3, 2}

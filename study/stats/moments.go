@@ -87,6 +87,15 @@ func addAt(words []uint64, x uint64, shift uint) {
 	}
 }
 
+// Clone returns a copy that shares no memory with the sample.
+func (m *Moments) Clone() Moments {
+	clone := *m
+	if m.wide != nil {
+		clone.wide = new(*m.wide)
+	}
+	return clone
+}
+
 // Count returns the size of the sample.
 func (m *Moments) Count() uint64 { return m.count }
 
