@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "intrinsics.h"
+#include "mma.h"
 
 template <class T>
 static T argument(uint64_t wire) {
