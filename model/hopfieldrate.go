@@ -115,6 +115,16 @@ func (r *Rate) Levels() [2]float32 {
 	return [2]float32{float32(silent), float32(silent + r.Contrast)}
 }
 
+// Start writes the N rates that a cue starts from into dst.
+func (r *Rate) Start(dst []float32, cue Bits) {
+	levels := r.Levels()
+	for k, word := range cue {
+		for i, rates := 0, dst[64*k:min(64*k+64, r.N)]; i < len(rates); i, word = i+1, word>>1 {
+			rates[i] = levels[word&1]
+		}
+	}
+}
+
 // WeightFactor returns the factor between the memory's weights and those of the rate network.
 func (r *Rate) WeightFactor() float64 {
 	if r.Weights != nil || r.LowActivity() {

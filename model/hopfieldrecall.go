@@ -123,8 +123,12 @@ type Firing struct {
 	Heat float64
 }
 
-// Firing returns the job's decision for fields that are multiplied by scale.
-func (r *Recall) Firing(scale float64) Firing {
+// Firing returns the job's decision for the fields of a matrix or, given nil, of [Hebbian] weights.
+func (r *Recall) Firing(matrix *Couplings) Firing {
+	scale := float64(r.Hebbian().Scale)
+	if matrix != nil {
+		scale = matrix.Scale
+	}
 	f := Firing{Heat: r.Temperature * scale * (math.Ln2 / 2 / logarithmUnit)}
 	if r.LowActivity() {
 		product := decimalParts(r.Threshold) * r.Hebbian().Scale

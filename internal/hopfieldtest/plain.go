@@ -87,7 +87,7 @@ func PlainRecall(job model.Recall, seed uint64) (model.RecallResult, error) {
 }
 
 func plainProbe(job *model.Recall, w [][]int64, scale float64, seed uint64, probe int) model.Recalled {
-	silent, firing := int64(-1), job.Firing(scale)
+	silent, firing := int64(-1), job.Firing(&model.Couplings{Scale: scale})
 	if job.LowActivity() {
 		silent = 0
 	}

@@ -2,9 +2,7 @@ package hopfieldtest
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -15,6 +13,7 @@ import (
 	"gorgonia.org/tensor"
 	"pgregory.net/rapid"
 
+	"github.com/spinwalk/spinwalk/internal/digest"
 	"github.com/spinwalk/spinwalk/internal/proptest"
 	"github.com/spinwalk/spinwalk/model"
 )
@@ -175,7 +174,7 @@ func fourPatterns(t *testing.T, backend model.Recaller) {
 
 // golden guards the streams, and the rounding of the rules' weights.
 func golden(t *testing.T, backend model.Recaller) {
-	digest := sha256.New()
+	var results []any
 	for k, memory := range []model.Memory{
 		Random(70, 12, model.Hebb), Random(70, 40, model.Storkey), {N: 70, P: 30, Rule: model.Projection, Correlation: 0.2},
 		{N: 70, P: 30, Rule: model.Hebb, Activity: 0.1, Offset: 0.1},
@@ -183,9 +182,9 @@ func golden(t *testing.T, backend model.Recaller) {
 		job := model.NewRecall(memory)
 		job.Dynamics = []model.Dynamics{model.Async, model.Sync}[k%2]
 		job.Probes, job.Noise, job.Temperature, job.Sweeps, job.Trace = 2, 0.1, 0.3, 3, true
-		digest.Write(fmt.Append(nil, must(model.CollectRecalls(t.Context(), backend, job, model.Seeds{First: 1 << 40, Count: 2}))(t)))
+		results = append(results, must(model.CollectRecalls(t.Context(), backend, job, model.Seeds{First: 1 << 40, Count: 2}))(t))
 	}
-	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "480b19c044d929ac" {
+	if got := digest.Of(results...); got != "a1c04c975a8bb9c0" {
 		t.Errorf("the digest is %s", got)
 	}
 }

@@ -3,4 +3,4 @@ package hopfield
 import "github.com/spinwalk/spinwalk/study"
 
 // Experiments lists the experiments of this package.
-func Experiments() []*study.Experiment { return nil }
+func Experiments() []*study.Experiment { return []*study.Experiment{Capacity(), Rate()} }

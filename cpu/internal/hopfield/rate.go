@@ -79,7 +79,7 @@ func (r *relaxer) run(ctx context.Context, n *network, job *model.Rate, first in
 
 func (r *relaxer) start(n *network, job *model.Rate, first int, results []model.Relaxed) []*rateProbe {
 	r.pool, r.batch, r.cue = resize(r.pool, len(results)), r.batch[:0], resize(r.cue, n.words)
-	levels, padded := job.Levels(), n.words*block
+	padded := n.words * block
 	// A spare cache line keeps the probes of a tile out of each other's cache sets.
 	stride := padded + 16
 	r.rates = resize(r.rates, len(results)*stride)
@@ -88,11 +88,7 @@ func (r *relaxer) start(n *network, job *model.Rate, first int, results []model.
 		p.result, p.target, p.fields = &results[k], resize(p.target, n.words), resize(p.fields, padded)
 		p.rates = r.rates[k*stride:][:padded]
 		n.aim(&job.Probing, first+k, p.target, r.cue)
-		for b, word := range r.cue {
-			for i, rates := 0, (*[block]float32)(p.rates[b*block:]); i < block; i, word = i+1, word>>1 {
-				rates[i] = levels[word&1]
-			}
-		}
+		job.Start(p.rates, r.cue)
 		clear(p.rates[job.N:])
 		job.Record(p.result, p.target, p.rates[:job.N])
 		r.batch = append(r.batch, p)

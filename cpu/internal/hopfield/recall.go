@@ -57,11 +57,11 @@ type recaller struct {
 func (r *recaller) run(ctx context.Context, n *network, job *model.Recall, first int, results []model.Recalled) error {
 	var s synapses = &r.hebbian
 	r.hebbian.network = n
-	scale, couplings := float64(n.rule.Scale), (*model.Couplings)(nil)
+	var couplings *model.Couplings
 	if job.NeedsMatrix() {
-		s, scale, couplings = coupled{n}, n.couplings.Scale, n.couplings.Couplings
+		s, couplings = coupled{n}, n.couplings.Couplings
 	}
-	firing, batch := job.Firing(scale), r.start(n, job, first, results)
+	firing, batch := job.Firing(couplings), r.start(n, job, first, results)
 	record := func(p *probe) { job.Record(p.result, p.target[:n.words], p.state[:n.words], n.patterns, couplings) }
 	for _, p := range batch {
 		record(p)

@@ -1,0 +1,40 @@
+// The random streams and the decision to fire: the twins of those in package model.
+#pragma once
+
+#include "plan.cuh"
+
+enum MemoryPurpose : u32 { ForMemories = 32, ForPrototype, ForCues, ForOrder, ForHeat };
+
+INLINE SplitMix generator(const Plan &plan, u32 seed, MemoryPurpose purpose, u32 index) {
+    Quad state = streamQuad(plan.firstSeed + seed, plan.n, Purpose(purpose), index, 0, 0);
+    return {u64(state.y) << 32 | state.x};
+}
+
+INLINE u64 drawAt(SplitMix random, u64 index) {
+    random.skip(index);
+    return random.next();
+}
+
+// Marks count of n places in a vector of zeros.
+INLINE void drawSubset(BitVectors to, u32 vector, u32 n, u32 count, SplitMix random) {
+    for (u32 last = n - count; last < n; last++) {
+        u64 draw = random.next();
+        u32 place = below(draw, last + 1);
+        if (to.bit(vector, place)) place = last;
+        to.word(vector, place / 32) |= 1u << place % 32;
+    }
+}
+
+INLINE int logarithm(const int *table, u64 x) {
+    int zeros = x >> 32 ? __clz(u32(x >> 32)) : 32 + __clz(u32(x));
+    x <<= zeros;
+    u32 i = x >> 55 & 255;
+    return table[i] + ((table[i + 1] - table[i]) * int(x >> 39 & 0xFFFF) >> 16) - (zeros << 22);
+}
+
+// Decides on the neuron of a probe's update number `update`.
+INLINE bool fires(const Plan &plan, u32 seed, i64 field, SplitMix heat, u64 update) {
+    if (plan.cold) return field >= plan.threshold;
+    u64 draw = drawAt(heat, update);
+    return double(field - plan.threshold) >= plan.heats[seed] * (logarithm(plan.logarithms, draw | 1) - logarithm(plan.logarithms, ~draw | 1));
+}

@@ -1,0 +1,72 @@
+// Draws the patterns and the cues of Hopfield and rate networks.
+#include "hopfield/streams.cuh"
+
+constexpr u32 threads = 128;
+
+INLINE u64 threadNumber() { return u64(blockIdx.x) * threads + threadIdx.x; }
+
+INLINE u64 patternWord(const Plan &plan, SplitMix random, SplitMix prototype, u32 k) {
+    u64 word = drawAt(random, k), copied = 0;
+    if (plan.copyChance == 0) return word;
+    random.skip((plan.n + 63) / 64 + 16 * k);
+    for (u32 digit = 0; digit < 16; digit++) copied = plan.copyChance >> digit & 1 ? copied | random.next() : copied & random.next();
+    if (plan.copyChance >> 16) copied = ~u64(0);
+    return (word & ~copied) | (drawAt(prototype, k) & copied);
+}
+
+// A thread draws one pattern, into rows that are zero.
+INLINE void drawRows(const Plan &plan) {
+    u32 seed = threadNumber() / plan.p, mu = threadNumber() % plan.p;
+    if (seed >= plan.seeds) return;
+    BitVectors rows = Network(plan, seed).rows;
+    SplitMix random = generator(plan, seed, ForMemories, mu), prototype = generator(plan, seed, ForPrototype, 0);
+    if (plan.lowActivity) return drawSubset(rows, mu, plan.n, plan.active, random);
+    for (u32 q = 0; 128 * q < plan.n; q++) {
+        u64 low = patternWord(plan, random, prototype, 2 * q), high = patternWord(plan, random, prototype, 2 * q + 1);
+        rows.quad(mu, q) = Quad{u32(low), u32(low >> 32), u32(high), u32(high >> 32)} & inside(q, plan.n);
+    }
+}
+
+// Mirrors the 32×32 bit matrix of which each lane has a row.
+INLINE u32 transposeWarp(u32 word) {
+#pragma unroll
+    for (u32 half = 16; half > 0; half /= 2) {
+        u32 low = ~0u / ((1u << half) + 1), other = __shfl_xor_sync(wholeWarp, word, half);
+        word = warp().lane() & half ? (word & ~low) | (other >> half & low) : (word & low) | (other << half & ~low);
+    }
+    return word;
+}
+
+// A thread builds one neuron's column, and counts the bits of that and of some rows.
+INLINE void buildColumns(const Plan &plan) {
+    Network net(plan, threadNumber() / plan.paddedN);
+    u32 i = threadNumber() % plan.paddedN, total = 0;
+    for (u32 q = 0; q < plan.paddedP / 128; q++) {
+        auto part = [&](u32 first) {
+            return first >= plan.p || i / 32 * 32 >= plan.n ? 0 : transposeWarp(net.rows.word(first + warp().lane(), i / 32));
+        };
+        Quad column{part(128 * q), part(128 * q + 32), part(128 * q + 64), part(128 * q + 96)};
+        net.columns.quad(i, q) = column, total += count(column);
+    }
+    net.counts[i] = total;
+    for (u32 mu = i; mu < plan.p; mu += plan.paddedN) {
+        u32 size = 0;
+        for (u32 q = 0; q < plan.paddedN / 128; q++) size += count(net.rows.quad(mu, q));
+        net.sizes[mu] = size;
+    }
+}
+
+// A thread draws one probe's cue, into a state that is zero.
+INLINE void drawCues(const Plan &plan) {
+    u32 seed = threadNumber() / plan.probes, probe = plan.firstProbe + threadNumber() % plan.probes;
+    if (seed >= plan.seeds) return;
+    BitVectors state{plan.states + threadNumber() * (plan.paddedN / 128), 1};
+    BitVectors targets = plan.cueCount ? BitVectors{plan.cues, plan.cueCount} : Network(plan, seed).rows;
+    drawSubset(state, 0, plan.n, plan.flips, generator(plan, seed, ForCues, probe));
+    u32 target = probe % (plan.cueCount ? plan.cueCount : plan.p);
+    for (u32 q = 0; q < plan.paddedN / 128; q++) state.quad(0, q) = state.quad(0, q) ^ targets.quad(target, q);
+}
+
+NETWORK_KERNEL(hopfieldRows, threads, 1, drawRows)
+NETWORK_KERNEL(hopfieldColumns, threads, 1, buildColumns)
+NETWORK_KERNEL(hopfieldCues, threads, 1, drawCues)

@@ -1,0 +1,40 @@
+package hopfield
+
+import "github.com/spinwalk/spinwalk/study/stats"
+
+// meanTrace sets mean to the mean of the probes' traces. One that has ended keeps its last value.
+func meanTrace[P, M any](mean []float64, probes []P, trace func(*P) []M, value func(M) float64) []float64 {
+	longest := 0
+	for i := range probes {
+		longest = max(longest, len(trace(&probes[i])))
+	}
+	mean = append(mean[:0], make([]float64, longest)...)
+	for i := 0; i < len(probes) && longest > 0; i++ {
+		for k, moments := 0, trace(&probes[i]); k < longest; k++ {
+			mean[k] += value(moments[min(k, len(moments)-1)])
+		}
+	}
+	for k := range mean {
+		mean[k] /= float64(len(probes))
+	}
+	return mean
+}
+
+// A course holds the statistics of traces of unequal length, each continued with its last value.
+type course struct {
+	sweeps []stats.Moments
+	final  stats.Moments
+}
+
+func (c *course) add(trace []float64) {
+	if len(trace) == 0 {
+		return
+	}
+	for len(c.sweeps) < len(trace) {
+		c.sweeps = append(c.sweeps, c.final.Clone())
+	}
+	for k := range c.sweeps {
+		c.sweeps[k].Add(trace[min(k, len(trace)-1)])
+	}
+	c.final.Add(trace[len(trace)-1])
+}
