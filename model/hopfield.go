@@ -13,7 +13,7 @@ const (
 	// MaxMatrixNeurons limits N, and P, where the N×N weights are held.
 	MaxMatrixNeurons = 1 << 14
 	MaxProbes        = 1 << 20
-	MaxSweeps        = 1 << 30
+	MaxProbeSweeps   = 1 << 30
 	// MaxResultBytes limits the states and traces in the result of one seed.
 	MaxResultBytes = 1 << 31
 )
@@ -162,8 +162,8 @@ func (p Probing) validate(m Memory, stateBytes int) error {
 		return Invalid("probes is %d, but must be from 1 to %d", p.Probes, MaxProbes)
 	case !(p.Noise >= 0 && p.Noise <= 1):
 		return Invalid("noise is %g, but must be from 0 to 1", p.Noise)
-	case p.Sweeps < 1 || p.Sweeps > MaxSweeps:
-		return Invalid("sweeps is %d, but must be from 1 to %d", p.Sweeps, MaxSweeps)
+	case p.Sweeps < 1 || p.Sweeps > MaxProbeSweeps:
+		return Invalid("sweeps is %d, but must be from 1 to %d", p.Sweeps, MaxProbeSweeps)
 	case p.Cues == nil && m.P == 0:
 		return Invalid("a network without patterns needs cues")
 	case bytes > MaxResultBytes:

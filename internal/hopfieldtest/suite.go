@@ -218,7 +218,7 @@ func manyTasks(t *testing.T, backend model.Recaller) {
 
 func cancel(t *testing.T, backend model.Recaller) {
 	recall, rate, endless := model.NewRecall(Random(20, 2, model.Hebb)), model.NewRate(Random(20, 2, model.Hebb)), model.Seeds{Count: 1 << 50}
-	recall.Temperature, recall.Sweeps, rate.Tolerance, rate.Sweeps = 1, model.MaxSweeps, 0, model.MaxSweeps
+	recall.Temperature, recall.Sweeps, rate.Tolerance, rate.Sweeps = 1, model.MaxProbeSweeps, 0, model.MaxSweeps
 	for _, run := range []func(context.Context) (any, error){
 		func(ctx context.Context) (any, error) { return model.CollectRecalls(ctx, backend, recall, endless) },
 		func(ctx context.Context) (any, error) { return model.CollectRates(ctx, backend, rate, endless) },
