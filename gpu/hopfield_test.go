@@ -28,8 +28,8 @@ func TestNetworksAgreeWithAndWithoutTensorCores(t *testing.T) {
 			job := model.NewRecall(memory)
 			job.Probes, job.Noise, job.Sweeps = 11, 0.05, 6
 			var results [2]model.RecallResult
-			for k, tensorCores := range []bool{false, s.hasTensorCores()} {
-				if results[k], err = runOneSeed(newRecallRun(s, &job, tensorCores)); err != nil {
+			for k, tensorCores := range []bool{false, true} {
+				if results[k], err = runOneSeed(s, job, recallOpener(tensorCores)); err != nil {
 					return err
 				}
 			}

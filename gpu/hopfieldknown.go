@@ -29,7 +29,7 @@ func knownRecall(k networkKernel) model.Recall {
 }
 
 func knownRecallPasses(s *session, k networkKernel) (bool, error) {
-	result, err := runOneSeed(newRecallRun(s, new(knownRecall(k)), k == syncTensorKernel))
+	result, err := runOneSeed(s, knownRecall(k), recallOpener(k == syncTensorKernel))
 	return digest.Of(result) == knownRecalls[k], err
 }
 
@@ -44,7 +44,7 @@ func knownRatePasses(s *session, like *model.Rate) (bool, error) {
 	if like.NeedsMatrix() {
 		job.Rule = model.Projection // which is the Hebb rule, for orthogonal patterns
 	}
-	result, err := runOneSeed(newRateRun(s, &job))
+	result, err := runOneSeed(s, job, rateOpener())
 	passes := err == nil
 	for _, probe := range result.Probes {
 		passes = passes && math.Abs(probe.Overlap-math.Tanh(2*math.Tanh(0.5))) < model.RateTolerance
@@ -52,14 +52,13 @@ func knownRatePasses(s *session, like *model.Rate) (bool, error) {
 	return passes, err
 }
 
-func runOneSeed[P any](r networkRun[P]) (result model.Probed[P], err error) {
-	b := r.base()
-	if err := b.open(1); err != nil {
-		return result, err
+func runOneSeed[J model.Job, P any](s *session, job J, open opener[J, model.Probed[P]]) (result model.Probed[P], err error) {
+	queue, err := model.NewQueue([]model.Task[J]{{Job: job, Seeds: model.Seeds{Count: 1}}}, func(_ int, r model.Probed[P]) error {
+		result = r
+		return nil
+	})
+	if err == nil {
+		err = (&batchRun[J, model.Probed[P]]{session: s, queue: queue, open: open, rivals: 1}).run()
 	}
-	results, err := runBatch(r, &model.Seeds{Count: 1})
-	if err != nil {
-		return result, err
-	}
-	return results[0], b.release(b.address)
+	return result, err
 }

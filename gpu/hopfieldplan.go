@@ -38,6 +38,8 @@ type networkKernel struct {
 	threads, probes int // of a block
 }
 
+func (k networkKernel) sharedBytes() int { return k.probes * booksBytes }
+
 var (
 	syncKernel        = networkKernel{"hopfieldRecall", "hopfieldSync", 128, 1}
 	syncTensorKernel  = networkKernel{"hopfieldSm80", "hopfieldSyncTensor", 256, 8}

@@ -45,7 +45,7 @@ func Capacity() *study.Experiment {
 }
 
 func recall(p sweep.Point) model.Recall {
-	job := model.NewRecall(memory(p))
+	job := model.NewRecall(memory(p, binaryLoad))
 	job.Probing, job.Threshold = probing(p), valueOr(p, "threshold", job.Threshold)
 	job.Dynamics, job.Temperature = model.Dynamics(sweep.Get[string](p, "dynamics")), sweep.Get[float64](p, "temperature")
 	return job
@@ -75,7 +75,7 @@ type capacityTally struct {
 }
 
 func newCapacityTally(p sweep.Point) study.Tally {
-	return &capacityTally{patterns: memory(p).P, theory: sync.OnceValue(func() float64 { return theory.Retrieval(recall(p)) })}
+	return &capacityTally{patterns: memory(p, binaryLoad).P, theory: sync.OnceValue(func() float64 { return theory.Retrieval(recall(p)) })}
 }
 
 func (t *capacityTally) Add(row *folder.Row) error {

@@ -7,18 +7,21 @@ import (
 	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
+// The loads if none is given. The rate network's theory holds only for few patterns.
 const (
-	defaultLoad = 0.1
-	// retrievedOverlap is the least overlap of a probe that counts as retrieved.
-	retrievedOverlap = 0.9
+	binaryLoad = 0.1
+	rateLoad   = 0.01
 )
+
+// retrievedOverlap is the least overlap of a probe that counts as retrieved.
+const retrievedOverlap = 0.9
 
 // The parameters that both experiments have.
 var (
 	memoryParams = []sweep.Param{
 		{Name: "n", Kind: sweep.Int, Default: "1000", Prominent: true, Label: "number of neurons N", Symbol: "N", Usage: "number of neurons"},
 		{Name: "alpha", Kind: sweep.Float, Default: sweep.None, Label: "load α", Symbol: "α",
-			Usage: "patterns per neuron, rounded to whole patterns; 0.1 unless --patterns is given"},
+			Usage: "patterns per neuron, rounded to whole patterns; without it or --patterns, 0.1 for capacity and 0.01 for rate"},
 		{Name: "patterns", Kind: sweep.Int, Default: sweep.None, Label: "number of patterns P", Symbol: "P", Usage: "number of patterns, in place of --alpha"},
 		{Name: "rule", Kind: sweep.Word, Default: string(model.Hebb), Usage: "one of hebb, storkey, projection"},
 		{Name: "self-coupling", Kind: sweep.Switch, Default: "false", Usage: "keep the diagonal of the weights"},
@@ -46,7 +49,7 @@ func valueOr(p sweep.Point, name string, absent float64) float64 {
 	return absent
 }
 
-func memory(p sweep.Point) model.Memory {
+func memory(p sweep.Point, defaultLoad float64) model.Memory {
 	m := model.Memory{
 		N: sweep.Get[int](p, "n"), P: sweep.Get[int](p, "patterns"), Rule: model.Rule(sweep.Get[string](p, "rule")),
 		SelfCoupling: sweep.Get[bool](p, "self-coupling"), Correlation: sweep.Get[float64](p, "correlation"),

@@ -55,7 +55,7 @@ func Rate() *study.Experiment {
 
 // rate leaves out the orthogonal patterns, which only a run needs.
 func rate(p sweep.Point) model.Rate {
-	job := model.NewRate(memory(p))
+	job := model.NewRate(memory(p, rateLoad))
 	job.Probing, job.Threshold = probing(p), valueOr(p, "threshold", job.Threshold)
 	job.Gain, job.Beta = model.Gain(sweep.Get[string](p, "gain")), sweep.Get[float64](p, "beta")
 	job.Contrast, job.Tolerance = sweep.Get[float64](p, "contrast"), sweep.Get[float64](p, "tolerance")
