@@ -11,12 +11,9 @@ import (
 	"github.com/spinwalk/spinwalk/model"
 )
 
-// The AVX-512 tier runs the AVX2 kernels.
-func networkTiers() []Tier { return Tiers()[:min(2, len(Tiers()))] }
-
 func TestNetworksConform(t *testing.T) {
-	for i, tier := range networkTiers() {
-		t.Run(string(tier), func(t *testing.T) { hopfieldtest.Conform(t, newBackend(t, Options{Tier: tier, Threads: 1 + 2*i})) })
+	for i, tier := range Tiers() {
+		t.Run(string(tier), func(t *testing.T) { hopfieldtest.Conform(t, newBackend(t, Options{Tier: tier, Threads: 3 - i})) })
 	}
 }
 
@@ -30,7 +27,7 @@ func TestLargeNetworksAgreeBetweenTiers(t *testing.T) {
 		recall.Probing = model.Probing{Probes: 3, Noise: 0.3, Sweeps: 2}
 		rate.Probing, rate.KeepRates = recall.Probing, true
 		var results [][2]any
-		for _, tier := range networkTiers() {
+		for _, tier := range Tiers() {
 			backend := newBackend(t, Options{Tier: tier, Threads: 1})
 			recalls, recallErr := model.CollectRecalls(t.Context(), backend, recall, model.Seeds{Count: 1})
 			rates, rateErr := model.CollectRates(t.Context(), backend, rate, model.Seeds{Count: 1})
@@ -38,9 +35,9 @@ func TestLargeNetworksAgreeBetweenTiers(t *testing.T) {
 				t.Fatal(recallErr, rateErr)
 			}
 		}
-		for k, name := range []string{"binary", "rate"} {
-			if !reflect.DeepEqual(results[0][k], results[len(results)-1][k]) {
-				t.Errorf("the tiers differ on the %s network %+v", name, memory)
+		for i, result := range results {
+			if !reflect.DeepEqual(result, results[0]) {
+				t.Errorf("%s differs from the portable tier on %+v", Tiers()[i], memory)
 			}
 		}
 	}
@@ -87,15 +84,17 @@ func BenchmarkNetworks(b *testing.B) {
 		{"rate", shared(1024, 100), model.Probing{Probes: 1024, Sweeps: 20}, true},
 		{"dense-rate", dense, model.Probing{Probes: 1024, Sweeps: 20}, true},
 	} {
-		b.Run(fmt.Sprintf("%s/%d", c.name, c.memory.N), func(b *testing.B) {
-			backend, recall, rate := newBackend(b, Options{Threads: 1}), model.NewRecall(c.memory), model.NewRate(c.memory)
-			recall.Probing, rate.Probing, rate.Tolerance = c.probing, c.probing, 0
-			if c.rate {
-				runSeeds(b, backend.Rate, rate)
-			} else {
-				runSeeds(b, backend.Recall, recall)
-			}
-		})
+		for _, tier := range Tiers() {
+			b.Run(fmt.Sprintf("%s/%s/%d", tier, c.name, c.memory.N), func(b *testing.B) {
+				backend, recall, rate := newBackend(b, Options{Tier: tier, Threads: 1}), model.NewRecall(c.memory), model.NewRate(c.memory)
+				recall.Probing, rate.Probing, rate.Tolerance = c.probing, c.probing, 0
+				if c.rate {
+					runSeeds(b, backend.Rate, rate)
+				} else {
+					runSeeds(b, backend.Recall, recall)
+				}
+			})
+		}
 	}
 }
 

@@ -9,45 +9,81 @@ import (
 	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
 )
 
-func distances() {
+// bitCounter returns the function that replaces each word of a 256-bit vector by its number of set bits.
+func bitCounter() func(v reg.Register) {
+	if avx512 {
+		return func(v reg.Register) { asm.VPOPCNTQ(v, v) }
+	}
 	// The difference of these two tables adds the counts of two nibbles inside VPSADBW.
-	above := constant("countAbove", 1, func(i int) int { return 4 + bits.OnesCount(uint(i%16)) })
-	below := constant("countBelow", 1, func(i int) int { return 4 - bits.OnesCount(uint(i%16)) })
-	nibbles := constant("nibbles", 1, func(int) int { return 15 })
-	function("distances", "(dst []int32, rows, state []uint64)", func() {
-		above, below, nibbles := load(above), load(below), load(nibbles)
+	above := load(constant("countAbove", 1, func(i int) int { return 4 + bits.OnesCount(uint(i%16)) }))
+	below := load(constant("countBelow", 1, func(i int) int { return 4 - bits.OnesCount(uint(i%16)) }))
+	nibbles := load(constant("nibbles", 1, func(int) int { return 15 }))
+	return func(low reg.Register) {
+		high := apply(asm.VPSRLW, operand.U8(4), low)
+		asm.VPAND(nibbles, low, low)
+		asm.VPAND(nibbles, high, high)
+		asm.VPSHUFB(low, above, low)
+		asm.VPSHUFB(high, below, high)
+		asm.VPSADBW(low, high, low)
+	}
+}
+
+// overlaps uses 256-bit vectors in both tiers, so that rows need less padding.
+func overlaps() {
+	function("overlaps", "(dst []int32, rows, state []uint64, n int32)", func() {
+		count, n := bitCounter(), broadcast(emit.Param("n")).AsX()
 		dst, row, stride, third := base("dst"), base("rows"), length("state"), asm.GP64()
 		asm.SHLQ(operand.U8(3), stride)
 		asm.LEAQ(emit.Indexed(stride, stride, 2, 0), third)
 		repeat(length("dst"), 4, func() {
 			sums, state := zeros(4), base("state")
 			repeat(emit.Load(stride), 32, func() {
-				s := load(emit.At(state, 0))
+				s := asm.YMM()
+				asm.VMOVDQU(emit.At(state, 0), s)
 				for k, at := range []operand.Mem{
 					emit.At(row, 0), emit.Indexed(row, stride, 1, 0), emit.Indexed(row, stride, 2, 0), emit.Indexed(row, third, 1, 0),
 				} {
-					low := asm.YMM()
-					asm.VPXOR(at, s, low)
-					high := apply(asm.VPSRLW, operand.U8(4), low)
-					asm.VPAND(nibbles, low, low)
-					asm.VPAND(nibbles, high, high)
-					asm.VPSHUFB(low, above, low)
-					asm.VPSHUFB(high, below, high)
-					asm.VPSADBW(low, high, low)
-					asm.VPADDD(low, sums[k], sums[k])
+					differ := asm.YMM()
+					asm.VPXOR(at, s, differ)
+					count(differ)
+					asm.VPADDD(differ, sums[k].AsY(), sums[k].AsY())
 				}
 				advance(32, row, state)
 			})
-			asm.VPHADDD(sums[1], sums[0], sums[0])
-			asm.VPHADDD(sums[3], sums[2], sums[2])
-			asm.VPHADDD(sums[2], sums[0], sums[0])
-			asm.VEXTRACTI128(operand.U8(1), sums[0], sums[1].AsX())
-			asm.VPADDD(sums[1].AsX(), sums[0].AsX(), sums[0].AsX())
-			asm.VMOVDQU(sums[0].AsX(), emit.At(dst, 0))
+			for _, pair := range [][2]int{{1, 0}, {3, 2}, {2, 0}} {
+				asm.VPHADDD(sums[pair[0]].AsY(), sums[pair[1]].AsY(), sums[pair[1]].AsY())
+			}
+			four := asm.XMM()
+			asm.VEXTRACTI128(operand.U8(1), sums[0].AsY(), four)
+			asm.VPADDD(sums[0].AsX(), four, four)
+			asm.VPADDD(four, four, four)
+			asm.VPSUBD(four, n, four)
+			asm.VMOVDQU(four, emit.At(dst, 0))
 			asm.ADDQ(third, row)
 			advance(16, dst)
 		})
 	})
+}
+
+func sumSigns() {
+	function("sumSigns", "(x []int32) (all, negative int32)", func() {
+		x, sums, zero := base("x"), zeros(2), zeros(1)[0]
+		repeat(length("x"), 4, func() {
+			four := asm.YMM()
+			asm.VMOVDQU(emit.At(x, 0), four.AsX())
+			asm.VPADDD(four, sums[0], sums[0])
+			asm.VPADDD(apply(asm.VPMINSD, zero, four), sums[1], sums[1])
+			advance(16, x)
+		})
+		returnSum(sums[0], "all")
+		returnSum(sums[1], "negative")
+	})
+}
+
+func returnSum(v reg.VecVirtual, name string) {
+	sum := asm.GP32()
+	asm.VMOVD(reduce(v, asm.VPADDD), sum)
+	asm.Store(sum, asm.Return(name))
 }
 
 func atLeast() {
@@ -95,9 +131,7 @@ func maskedSum() {
 			asm.VPSIGND(marked, load(at), marked)
 			asm.VPADDD(marked, sums[k%2], sums[k%2])
 		})
-		sum := asm.GP32()
-		asm.VMOVD(reduce(apply(asm.VPADDD, sums[0], sums[1]), asm.VPADDD), sum)
-		asm.Store(sum, asm.Return("sum"))
+		returnSum(apply(asm.VPADDD, sums[0], sums[1]), "sum")
 	})
 }
 

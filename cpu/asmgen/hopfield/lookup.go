@@ -73,19 +73,29 @@ func scan(name string, planes int) {
 		sums, block, stride := base("sums"), base("matrix"), integer("stride")
 		asm.SHLQ(operand.U8(6), stride)
 		repeat(length("sums"), 64, func() {
-			perHalf := 2 * planes
+			perPart := 2 * planes
 			if narrow {
-				perHalf--
+				perPart--
 			}
-			halves := [][]reg.VecVirtual{zeros(perHalf), zeros(perHalf)}
+			var parts [][]reg.VecVirtual
+			for range 64 / width() {
+				parts = append(parts, zeros(perPart))
+			}
 			code, table := emit.Load(block), base("tables")
 			repeat(length("tables"), 1, func() {
-				codes := []reg.VecVirtual{load(emit.At(code, 0)), load(emit.At(code, 32))}
+				var codes []reg.VecVirtual
+				for part := range parts {
+					codes = append(codes, load(emit.At(code, 32*part)))
+				}
 				for plane := range planes {
-					entries := asm.YMM()
-					asm.VBROADCASTI128(emit.At(table, 16*plane), entries)
-					for half, sum := range halves {
-						found := apply(asm.VPSHUFB, codes[half], entries)
+					entries := vector()
+					if avx512 {
+						asm.VBROADCASTI32X4(emit.At(table, 16*plane), entries)
+					} else {
+						asm.VBROADCASTI128(emit.At(table, 16*plane), entries)
+					}
+					for part, sum := range parts {
+						found := apply(asm.VPSHUFB, codes[part], entries)
 						if narrow && plane == 1 {
 							asm.VPADDB(found, sum[2], sum[2])
 							continue
@@ -97,7 +107,7 @@ func scan(name string, planes int) {
 				}
 				advance(64, code, table)
 			})
-			for half, sum := range halves {
+			for part, sum := range parts {
 				for plane := range len(sum) / 2 {
 					even, odd := sum[2*plane], sum[2*plane+1]
 					asm.VPSUBW(apply(asm.VPSLLW, operand.U8(8), odd), even, even)
@@ -105,8 +115,8 @@ func scan(name string, planes int) {
 						asm.VPADDW(apply(asm.VPSLLW, operand.U8(8), sum[2]), even, even)
 						asm.VPADDW(apply(asm.VPSLLW, operand.U8(8), apply(asm.VPSRLW, operand.U8(8), sum[2])), odd, odd)
 					}
-					addWords(emit.At(sums, 128*half), even, plane)
-					addWords(emit.At(sums, 128*half+64), odd, plane)
+					addWords(emit.At(sums, 128*part), even, plane)
+					addWords(emit.At(sums, 128*part+64), odd, plane)
 				}
 			}
 			asm.ADDQ(stride, block)
@@ -115,18 +125,24 @@ func scan(name string, planes int) {
 	})
 }
 
-// addWords adds sixteen 16-bit sums of a byte plane to as many 32-bit sums.
+// addWords adds the 16-bit sums of a byte plane to 32-bit sums. Those of places 32 and up, which
+// AVX-512 has in the same vector, lie 32 outputs on.
 func addWords(to operand.Mem, words reg.VecVirtual, plane int) {
-	for half := range 2 {
-		if half == 1 {
-			asm.VEXTRACTI128(operand.U8(1), words, words.AsX())
+	half, step := words.AsX(), 32
+	if avx512 {
+		half, step = words.AsY(), 128
+	}
+	for k := range 2 {
+		if k == 1 && avx512 {
+			asm.VEXTRACTI64X4(operand.U8(1), words, half)
+		} else if k == 1 {
+			asm.VEXTRACTI128(operand.U8(1), words, half)
 		}
-		wide := asm.YMM()
-		asm.VPMOVZXWD(words.AsX(), wide)
+		wide := vector()
+		asm.VPMOVZXWD(half, wide)
 		if plane > 0 {
 			asm.VPSLLD(operand.U8(8*plane), wide, wide)
 		}
-		asm.VPADDD(to.Offset(32*half), wide, wide)
-		asm.VMOVDQU(wide, to.Offset(32*half))
+		asm.VMOVUPS(apply(asm.VPADDD, to.Offset(step*k), wide), to.Offset(step*k))
 	}
 }

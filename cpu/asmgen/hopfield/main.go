@@ -1,4 +1,4 @@
-// Hopfield writes the AVX2 kernels of the Hopfield and rate networks. Each has a twin of the same
+// Hopfield writes the AVX2 and AVX-512 kernels of the Hopfield and rate networks. Each has a twin of the same
 // name in package hopfield, which says what it does.
 package main
 
@@ -12,25 +12,50 @@ import (
 
 var asm = emit.Asm
 
+// avx512 selects the tier of the kernels that are being written.
+var avx512 bool
+
+// width returns the bytes of a vector.
+func width() int {
+	if avx512 {
+		return 64
+	}
+	return 32
+}
+
+func vector() reg.VecVirtual {
+	if avx512 {
+		return asm.ZMM()
+	}
+	return asm.YMM()
+}
+
 func main() {
-	distances()
 	atLeast()
+	sumSigns()
 	maskedSum()
 	maskedAdd()
 	encode()
 	tabulate()
-	scan("scanNarrow", 2)
-	scan("scanWide", 3)
-	addColumns()
-	multiply()
 	quantise()
 	hebbianFields()
-	relax()
+	for _, avx512 = range []bool{false, true} {
+		overlaps()
+		scan("scanNarrow", 2)
+		scan("scanWide", 3)
+		addColumns()
+		multiply()
+		relax()
+	}
 	emit.Main()
 }
 
 func function(name, signature string, body func()) {
-	asm.Function(name + "AVX2")
+	if avx512 {
+		asm.Function(name + "AVX512")
+	} else {
+		asm.Function(name + "AVX2")
+	}
 	asm.Attributes(attr.NOSPLIT)
 	asm.SignatureExpr("func" + signature)
 	body()
@@ -63,36 +88,36 @@ func advance(bytes int, pointers ...reg.Register) {
 func zeros(count int) []reg.VecVirtual {
 	vectors := make([]reg.VecVirtual, count)
 	for i := range vectors {
-		vectors[i] = asm.YMM()
-		asm.VPXOR(vectors[i], vectors[i], vectors[i])
+		vectors[i] = vector()
+		asm.VXORPS(vectors[i], vectors[i], vectors[i])
 	}
 	return vectors
 }
 
 func load(from operand.Op) reg.VecVirtual {
-	v := asm.YMM()
-	asm.VMOVDQU(from, v)
+	v := vector()
+	asm.VMOVUPS(from, v)
 	return v
 }
 
 func broadcast(from operand.Op) reg.VecVirtual {
-	v := asm.YMM()
+	v := vector()
 	asm.VBROADCASTSS(from, v)
 	return v
 }
 
 // apply emits an instruction with two inputs, in Go's operand order, and returns its output.
 func apply(instruction func(...operand.Op), a, b operand.Op) reg.VecVirtual {
-	v := asm.YMM()
+	v := vector()
 	instruction(a, b, v)
 	return v
 }
 
-// constant declares a vector whose elements have the given size in bytes.
+// constant declares a vector, of either width, whose elements have the given size in bytes.
 func constant(name string, size int, element func(i int) int) operand.Mem {
 	address := asm.StaticGlobal(name)
 	asm.DataAttributes(attr.RODATA | attr.NOPTR)
-	for word := range 4 {
+	for word := range 8 {
 		var value uint64
 		for k := range 8 / size {
 			value |= uint64(element(word*8/size+k)) & (1<<(8*size) - 1) << (8 * size * k)
@@ -102,10 +127,20 @@ func constant(name string, size int, element func(i int) int) operand.Mem {
 	return address
 }
 
-// reduce combines the eight elements of a vector into the first of the result.
+// fold combines the upper half of an AVX-512 vector into the lower.
+func fold(v reg.VecVirtual, combine func(...operand.Op)) {
+	if avx512 {
+		upper := asm.YMM()
+		asm.VEXTRACTI64X4(operand.U8(1), v, upper)
+		combine(upper, v.AsY(), v.AsY())
+	}
+}
+
+// reduce combines the elements of a vector into the first of the result.
 func reduce(v reg.VecVirtual, combine func(...operand.Op)) reg.Register {
+	fold(v, combine)
 	x, other := v.AsX(), asm.XMM()
-	asm.VEXTRACTI128(operand.U8(1), v, other)
+	asm.VEXTRACTI128(operand.U8(1), v.AsY(), other)
 	combine(other, x, x)
 	for _, order := range []operand.U8{0x4E, 0xB1} {
 		asm.VPSHUFD(order, x, other)

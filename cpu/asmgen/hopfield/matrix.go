@@ -10,9 +10,9 @@ import (
 func addColumns() {
 	function("addColumns", "(sums []int32, panel [][64]int32, added, removed []int32)", func() {
 		sums, panel := base("sums"), base("panel")
-		var held [8]reg.VecVirtual
+		held := make([]reg.VecVirtual, 256/width())
 		for k := range held {
-			held[k] = load(emit.At(sums, 32*k))
+			held[k] = load(emit.At(sums, width()*k))
 		}
 		each := func(list string, combine func(...operand.Op)) {
 			next := base(list)
@@ -22,7 +22,7 @@ func addColumns() {
 				asm.SHLQ(operand.U8(8), column)
 				asm.ADDQ(panel, column)
 				for k, sum := range held {
-					combine(emit.At(column, 32*k), sum, sum)
+					combine(emit.At(column, width()*k), sum, sum)
 				}
 				advance(4, next)
 			})
@@ -30,39 +30,43 @@ func addColumns() {
 		each("added", asm.VPADDD)
 		each("removed", asm.VPSUBD)
 		for k, sum := range held {
-			asm.VMOVDQU(sum, emit.At(sums, 32*k))
+			asm.VMOVUPS(sum, emit.At(sums, width()*k))
 		}
 	})
 }
 
-// multiply keeps a tile of 16 neurons by 6 probes in twelve registers.
+// multiply keeps two vectors of neurons for six probes in twelve registers. AVX2 takes two passes.
 func multiply() {
-	const probes, unrolled, sliceBytes = 6, 4, 24
-	function("multiply", "(fields, rates *[6][]float32, first int, panel [][16]float32)", func() {
+	const probes, unrolled, sliceBytes, rowBytes, ahead = 6, 4, 24, 128, 12
+	function("multiply", "(fields, rates *[6][]float32, first int, panel [][32]float32)", func() {
 		var rates [probes]reg.Register
-		list, panel, sums := integer("rates"), base("panel"), zeros(2*probes)
+		list := integer("rates")
 		for k := range rates {
 			rates[k] = emit.Load(emit.At(list, sliceBytes*k))
 		}
-		input := emit.Zero()
-		repeat(length("panel"), unrolled, func() {
-			for j := range unrolled {
-				asm.PREFETCHT0(emit.At(panel, 64*j+1024))
-				low, high := load(emit.At(panel, 64*j)), load(emit.At(panel, 64*j+32))
-				for k := range probes {
-					rate := broadcast(emit.Indexed(rates[k], input, 1, 4*j))
-					asm.VFMADD231PS(low, rate, sums[2*k])
-					asm.VFMADD231PS(high, rate, sums[2*k+1])
+		for at := 0; at < rowBytes; at += 2 * width() {
+			panel, input, sums := base("panel"), emit.Zero(), zeros(2*probes)
+			repeat(length("panel"), unrolled, func() {
+				for j := range unrolled {
+					for line := 0; line < 2*width(); line += 64 {
+						asm.PREFETCHT0(emit.At(panel, rowBytes*(j+ahead)+at+line))
+					}
+					low, high := load(emit.At(panel, rowBytes*j+at)), load(emit.At(panel, rowBytes*j+at+width()))
+					for k := range probes {
+						rate := broadcast(emit.Indexed(rates[k], input, 1, 4*j))
+						asm.VFMADD231PS(low, rate, sums[2*k])
+						asm.VFMADD231PS(high, rate, sums[2*k+1])
+					}
 				}
+				advance(rowBytes*unrolled, panel)
+				advance(4*unrolled, input)
+			})
+			list, first := integer("fields"), integer("first")
+			for k := range probes {
+				fields := emit.Load(emit.At(list, sliceBytes*k))
+				asm.VMOVUPS(sums[2*k], emit.Indexed(fields, first, 4, at))
+				asm.VMOVUPS(sums[2*k+1], emit.Indexed(fields, first, 4, at+width()))
 			}
-			advance(64*unrolled, panel)
-			advance(4*unrolled, input)
-		})
-		list, first := integer("fields"), integer("first")
-		for k := range probes {
-			fields := emit.Load(emit.At(list, sliceBytes*k))
-			asm.VMOVUPS(sums[2*k], emit.Indexed(fields, first, 4, 0))
-			asm.VMOVUPS(sums[2*k+1], emit.Indexed(fields, first, 4, 32))
 		}
 	})
 }

@@ -53,8 +53,15 @@ func clamp(x reg.VecVirtual, low, high float32) reg.VecVirtual {
 
 // reaches returns a mask of the elements that are at least the bound.
 func reaches(x reg.VecVirtual, bound float32) reg.VecVirtual {
-	mask := asm.YMM()
-	asm.VCMPPS(operand.U8(13), float(bound), x, mask)
+	const greaterOrEqual = operand.U8(13)
+	mask := vector()
+	if avx512 {
+		k := asm.K()
+		asm.VCMPPS(greaterOrEqual, float(bound), x, k)
+		asm.VPMOVM2D(k, mask)
+	} else {
+		asm.VCMPPS(greaterOrEqual, float(bound), x, mask)
+	}
 	return mask
 }
 
@@ -87,13 +94,13 @@ func relax() {
 			rates, fields, gap := base("rates"), base("fields"), zeros(1)[0]
 			beta, threshold, step := broadcast(emit.Param("beta")), broadcast(emit.Param("threshold")), broadcast(emit.Param("step"))
 			keep, sign := apply(asm.VSUBPS, step, load(float(1))), apply(asm.VXORPS, float(1), load(float(-1)))
-			repeat(length("rates"), 8, func() {
+			repeat(length("rates"), width()/4, func() {
 				goal := gain.at(apply(asm.VMULPS, beta, apply(asm.VSUBPS, threshold, load(emit.At(fields, 0)))))
 				old := load(emit.At(rates, 0))
 				asm.VMAXPS(apply(asm.VANDNPS, apply(asm.VSUBPS, old, goal), sign), gap, gap)
 				rate := apply(asm.VADDPS, apply(asm.VMULPS, keep, old), apply(asm.VMULPS, step, goal))
 				asm.VMOVUPS(apply(asm.VANDPS, reaches(rate, 1.0/(1<<60)), rate), emit.At(rates, 0))
-				advance(32, rates, fields)
+				advance(width(), rates, fields)
 			})
 			asm.Store(reduce(gap, asm.VMAXPS), asm.Return("gap"))
 		})

@@ -7,6 +7,8 @@ const (
 	block = 64
 	// scanGroups is the most tables of one scan: that many bytes sum to less than 2¹⁶.
 	scanGroups = 256
+	// narrowReach bounds the sums of a narrow scan.
+	narrowReach = 1 << 16
 	// tileCodes is the number of codes that a batch reads while they are in the level 2 cache.
 	tileCodes = 4096
 )
@@ -67,26 +69,33 @@ type product struct {
 
 // prepare builds the tables, and cuts the groups into narrow scans unless those would be short.
 func (p *product) prepare(k *kernels) {
-	p.tables, p.ends, p.wide = resize(p.tables, len(p.x)/4), p.ends[:0], false
+	groups := len(p.x) / 4
+	p.tables, p.ends = resize(p.tables, groups), p.ends[:0]
 	k.tabulate(p.tables, p.x)
-	var total, raised, reach int32
-	first := 0
-	for g := range p.tables {
-		x := (*[4]int32)(p.x[4*g:])
-		sum, negative := x[0]+x[1]+x[2]+x[3], x[0]&(x[0]>>31)+x[1]&(x[1]>>31)+x[2]&(x[2]>>31)+x[3]&(x[3]>>31)
-		total, raised = total+sum, raised-negative
-		size := sum - 2*negative
-		if reach += size; reach >= 1<<16 || g-first == scanGroups {
-			p.ends, first, reach, p.wide = append(p.ends, g), g, size, p.wide || size >= 1<<16
-		}
+	total, negative := k.sumSigns(p.x)
+	cuts := int(total-2*negative) / narrowReach
+	p.total, p.raised, p.wide = total, -negative, cuts > groups/8
+	if cuts > 0 && !p.wide {
+		p.cut()
 	}
-	if p.wide = p.wide || len(p.ends) > len(p.tables)/8; p.wide {
+	if cuts == 0 || p.wide {
 		p.ends = p.ends[:0]
-		for end := scanGroups; end < len(p.tables); end += scanGroups {
+		for end := scanGroups; end < groups; end += scanGroups {
 			p.ends = append(p.ends, end)
 		}
 	}
-	p.ends, p.total, p.raised = append(p.ends, len(p.tables)), total, raised
+	p.ends = append(p.ends, groups)
+}
+
+func (p *product) cut() {
+	first, reach := 0, int32(0)
+	for g := range p.tables {
+		all, negative := sumSigns(p.x[4*g:][:4])
+		size := all - 2*negative
+		if reach += size; reach >= narrowReach || g-first == scanGroups {
+			p.ends, first, reach, p.wide = append(p.ends, g), g, size, p.wide || size >= narrowReach
+		}
+	}
 }
 
 // multiply sets the sums of a batch of products.

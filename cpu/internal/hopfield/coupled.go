@@ -96,10 +96,12 @@ func (c coupled) syncField(p *probe, i int) int64 {
 
 func (c coupled) settle(p *probe, _ model.Firing) {
 	p.x = resize(p.x, len(p.sums))
-	for i, total := range c.couplings.totals {
-		p.x[i] = 2*p.sums[i] - total
+	totals := c.couplings.totals
+	fields, sums := p.x[:len(totals)], p.sums[:len(totals)]
+	for i, total := range totals {
+		fields[i] = 2*sums[i] - total
 	}
-	c.atLeast(p.next, p.x, 0)
+	c.atLeast(p.next, fields, 0)
 	p.next[c.words-1] &= ^uint64(0) >> (-c.memory.N & 63)
 }
 

@@ -15,26 +15,22 @@ func (h *hebbian) begin(batch []*probe, async bool) {
 		if p.x = resize(p.x, 4*h.toFields.groups); !async {
 			continue
 		}
-		p.x, p.total = resize(p.x, block*h.columnWords), 0
+		p.x = resize(p.x, block*h.columnWords)
 		h.overlap(p)
-		for _, x := range p.x {
-			p.total += x
-		}
+		p.total, _ = h.sumSigns(p.x)
 	}
 }
 
 func (h *hebbian) overlap(p *probe) {
-	h.distances(p.x[:4*h.toFields.groups], h.rows, p.state)
+	h.overlaps(p.x[:4*h.toFields.groups], h.rows, p.state, int32(h.memory.N))
 	x := p.x[:h.memory.P]
 	clear(p.x[len(x):])
 	if !h.memory.LowActivity() {
-		for mu, n := 0, int32(h.memory.N); mu < len(x); mu++ {
-			x[mu] = n - 2*x[mu]
-		}
 		return
 	}
 	p.active = int64(p.state.Count())
-	for mu, distance := range x {
+	for mu, overlap := range x {
+		distance := (int32(h.memory.N) - overlap) / 2
 		x[mu] = (h.sizes[mu] + int32(p.active) - distance) / 2
 	}
 }

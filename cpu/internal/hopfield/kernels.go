@@ -9,7 +9,8 @@ import (
 
 // kernels holds a tier's inner loops. The portable ones below define them.
 type kernels struct {
-	distances     func(dst []int32, rows, state []uint64)
+	overlaps      func(dst []int32, rows, state []uint64, n int32)
+	sumSigns      func(x []int32) (all, negative int32)
 	atLeast       func(dst []uint64, x []int32, least int32)
 	maskedSum     func(x []int32, mask []uint64) int32
 	maskedAdd     func(x []int32, mask []uint64, marked, all int32)
@@ -25,7 +26,7 @@ type kernels struct {
 }
 
 var portable = &kernels{
-	distances, atLeast, maskedSum, maskedAdd, encode, tabulate, scan, scan, addColumns, multiply, quantise, hebbianFields,
+	overlaps, sumSigns, atLeast, maskedSum, maskedAdd, encode, tabulate, scan, scan, addColumns, multiply, quantise, hebbianFields,
 	map[model.Gain]relaxation{
 		model.Sigmoid:         relax(sigmoid),
 		model.ThresholdLinear: relax(func(x float32) float32 { return min(max(x, 0), 1) }),
@@ -33,11 +34,19 @@ var portable = &kernels{
 	},
 }
 
-// distances takes rows as long as state. Their number and length are multiples of 4.
-func distances(dst []int32, rows, state []uint64) {
+// overlaps finds ξ·S for rows of n values, padded as state is. Their number and length are multiples of 4.
+func overlaps(dst []int32, rows, state []uint64, n int32) {
 	for mu := range dst {
-		dst[mu] = int32(model.Bits(state).Distance(rows[mu*len(state):]))
+		dst[mu] = n - 2*int32(model.Bits(state).Distance(rows[mu*len(state):]))
 	}
+}
+
+// sumSigns sums a multiple of 4 values, and the negative ones among them.
+func sumSigns(x []int32) (all, negative int32) {
+	for _, value := range x {
+		all, negative = all+value, negative+value&(value>>31)
+	}
+	return all, negative
 }
 
 // atLeast, maskedSum and maskedAdd take a multiple of 64 values.
@@ -123,7 +132,7 @@ func addColumns(sums []int32, panel [][block]int32, added, removed []int32) {
 }
 
 // multiply sets the fields of a panel's neurons, from first on. The panel's length is a multiple of
-// 4. Only here do tiers round differently, as AVX2 fuses the multiplications and additions.
+// 4. Only here do tiers round differently, as the vector kernels fuse the multiplications and additions.
 func multiply(fields, rates *[tileProbes][]float32, first int, panel [][tileNeurons]float32) {
 	for k, rates := range rates {
 		for i := 0; i < tileNeurons; i += 4 {
@@ -137,7 +146,7 @@ func multiply(fields, rates *[tileProbes][]float32, first int, panel [][tileNeur
 	}
 }
 
-// quantise, hebbianFields and a relaxation take a multiple of 8 values.
+// quantise, hebbianFields and a relaxation take a multiple of 16 values.
 func quantise(dst []int32, rates []float32, scale float32) {
 	for i := range dst {
 		dst[i] = int32(math.RoundToEven(float64(rates[i] * scale)))

@@ -3,109 +3,15 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-DATA countAbove<>+0(SB)/8, $0x0706060506050504
-DATA countAbove<>+8(SB)/8, $0x0807070607060605
-DATA countAbove<>+16(SB)/8, $0x0706060506050504
-DATA countAbove<>+24(SB)/8, $0x0807070607060605
-GLOBL countAbove<>(SB), RODATA|NOPTR, $32
-
-DATA countBelow<>+0(SB)/8, $0x0102020302030304
-DATA countBelow<>+8(SB)/8, $0x0001010201020203
-DATA countBelow<>+16(SB)/8, $0x0102020302030304
-DATA countBelow<>+24(SB)/8, $0x0001010201020203
-GLOBL countBelow<>(SB), RODATA|NOPTR, $32
-
-DATA nibbles<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL nibbles<>(SB), RODATA|NOPTR, $32
-
-// func distancesAVX2(dst []int32, rows []uint64, state []uint64)
-// Requires: AVX, AVX2
-TEXT ·distancesAVX2(SB), NOSPLIT, $0-72
-	VMOVDQU countAbove<>+0(SB), Y0
-	VMOVDQU countBelow<>+0(SB), Y1
-	VMOVDQU nibbles<>+0(SB), Y2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    rows_base+24(FP), CX
-	MOVQ    state_len+56(FP), DX
-	SHLQ    $0x03, DX
-	LEAQ    (DX)(DX*2), BX
-	MOVQ    dst_len+8(FP), SI
-	TESTQ   SI, SI
-	JLE     done1
-
-again2:
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	MOVQ  state_base+48(FP), DI
-	MOVQ  DX, R8
-	TESTQ R8, R8
-	JLE   done3
-
-again4:
-	VMOVDQU (DI), Y7
-	VPXOR   (CX), Y7, Y8
-	VPSRLW  $0x04, Y8, Y9
-	VPAND   Y2, Y8, Y8
-	VPAND   Y2, Y9, Y9
-	VPSHUFB Y8, Y0, Y8
-	VPSHUFB Y9, Y1, Y9
-	VPSADBW Y8, Y9, Y8
-	VPADDD  Y8, Y3, Y3
-	VPXOR   (CX)(DX*1), Y7, Y8
-	VPSRLW  $0x04, Y8, Y9
-	VPAND   Y2, Y8, Y8
-	VPAND   Y2, Y9, Y9
-	VPSHUFB Y8, Y0, Y8
-	VPSHUFB Y9, Y1, Y9
-	VPSADBW Y8, Y9, Y8
-	VPADDD  Y8, Y4, Y4
-	VPXOR   (CX)(DX*2), Y7, Y8
-	VPSRLW  $0x04, Y8, Y9
-	VPAND   Y2, Y8, Y8
-	VPAND   Y2, Y9, Y9
-	VPSHUFB Y8, Y0, Y8
-	VPSHUFB Y9, Y1, Y9
-	VPSADBW Y8, Y9, Y8
-	VPADDD  Y8, Y5, Y5
-	VPXOR   (CX)(BX*1), Y7, Y7
-	VPSRLW  $0x04, Y7, Y8
-	VPAND   Y2, Y7, Y7
-	VPAND   Y2, Y8, Y8
-	VPSHUFB Y7, Y0, Y7
-	VPSHUFB Y8, Y1, Y8
-	VPSADBW Y7, Y8, Y7
-	VPADDD  Y7, Y6, Y6
-	ADDQ    $+32, CX
-	ADDQ    $+32, DI
-	SUBQ    $+32, R8
-	JG      again4
-
-done3:
-	VPHADDD      Y4, Y3, Y3
-	VPHADDD      Y6, Y5, Y5
-	VPHADDD      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       X4, X3, X3
-	VMOVDQU      X3, (AX)
-	ADDQ         BX, CX
-	ADDQ         $+16, AX
-	SUBQ         $+4, SI
-	JG           again2
-
-done1:
-	VZEROUPPER
-	RET
-
 DATA unpackOrder<>+0(SB)/8, $0x0000000400000000
 DATA unpackOrder<>+8(SB)/8, $0x0000000500000001
 DATA unpackOrder<>+16(SB)/8, $0x0000000600000002
 DATA unpackOrder<>+24(SB)/8, $0x0000000700000003
-GLOBL unpackOrder<>(SB), RODATA|NOPTR, $32
+DATA unpackOrder<>+32(SB)/8, $0x0000000800000004
+DATA unpackOrder<>+40(SB)/8, $0x0000000900000005
+DATA unpackOrder<>+48(SB)/8, $0x0000000a00000006
+DATA unpackOrder<>+56(SB)/8, $0x0000000b00000007
+GLOBL unpackOrder<>(SB), RODATA|NOPTR, $64
 
 // func atLeastAVX2(dst []uint64, x []int32, least int32)
 // Requires: AVX, AVX2
@@ -113,12 +19,12 @@ TEXT ·atLeastAVX2(SB), NOSPLIT, $0-52
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	VBROADCASTSS least+48(FP), Y0
-	VMOVDQU      unpackOrder<>+0(SB), Y1
+	VMOVUPS      unpackOrder<>+0(SB), Y1
 	MOVQ         x_len+32(FP), DX
 	TESTQ        DX, DX
-	JLE          done5
+	JLE          done1
 
-again6:
+again2:
 	VPCMPGTD  (CX), Y0, Y2
 	VPCMPGTD  32(CX), Y0, Y3
 	VPCMPGTD  64(CX), Y0, Y4
@@ -133,54 +39,94 @@ again6:
 	ADDQ      $+128, CX
 	ADDQ      $+4, AX
 	SUBQ      $+32, DX
-	JG        again6
+	JG        again2
 
-done5:
+done1:
+	VZEROUPPER
+	RET
+
+// func sumSignsAVX2(x []int32) (all int32, negative int32)
+// Requires: AVX, AVX2
+TEXT ·sumSignsAVX2(SB), NOSPLIT, $0-32
+	MOVQ   x_base+0(FP), AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	MOVQ   x_len+8(FP), CX
+	TESTQ  CX, CX
+	JLE    done3
+
+again4:
+	VMOVDQU (AX), X3
+	VPADDD  Y3, Y0, Y0
+	VPMINSD Y2, Y3, Y4
+	VPADDD  Y4, Y1, Y1
+	ADDQ    $+16, AX
+	SUBQ    $+4, CX
+	JG      again4
+
+done3:
+	VEXTRACTI128 $0x01, Y0, X2
+	VPADDD       X2, X0, X0
+	VPSHUFD      $0x4e, X0, X2
+	VPADDD       X2, X0, X0
+	VPSHUFD      $0xb1, X0, X2
+	VPADDD       X2, X0, X0
+	VMOVD        X0, AX
+	MOVL         AX, all+24(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       X0, X1, X1
+	VPSHUFD      $0x4e, X1, X0
+	VPADDD       X0, X1, X1
+	VPSHUFD      $0xb1, X1, X0
+	VPADDD       X0, X1, X1
+	VMOVD        X1, AX
+	MOVL         AX, negative+28(FP)
 	VZEROUPPER
 	RET
 
 // func maskedSumAVX2(x []int32, mask []uint64) (sum int32)
 // Requires: AVX, AVX2
 TEXT ·maskedSumAVX2(SB), NOSPLIT, $0-52
-	VPXOR   Y0, Y0, Y0
-	VPXOR   Y1, Y1, Y1
-	VMOVDQU sumShifts<>+0(SB), Y2
-	VMOVDQU sumOnes<>+0(SB), Y3
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VMOVUPS sumShifts<>+0(SB), Y2
+	VMOVUPS sumOnes<>+0(SB), Y3
 	MOVQ    x_base+0(FP), AX
 	MOVQ    mask_base+24(FP), CX
 	MOVQ    x_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done7
+	JLE     done5
 
-again8:
+again6:
 	VBROADCASTSS (CX), Y4
 	VPSRLVD      Y2, Y4, Y4
 	VPAND        Y3, Y4, Y5
-	VMOVDQU      (AX), Y6
+	VMOVUPS      (AX), Y6
 	VPSIGND      Y5, Y6, Y5
 	VPADDD       Y5, Y0, Y0
 	VPSRLD       $0x08, Y4, Y4
 	VPAND        Y3, Y4, Y5
-	VMOVDQU      32(AX), Y6
+	VMOVUPS      32(AX), Y6
 	VPSIGND      Y5, Y6, Y5
 	VPADDD       Y5, Y1, Y1
 	VPSRLD       $0x08, Y4, Y4
 	VPAND        Y3, Y4, Y5
-	VMOVDQU      64(AX), Y6
+	VMOVUPS      64(AX), Y6
 	VPSIGND      Y5, Y6, Y5
 	VPADDD       Y5, Y0, Y0
 	VPSRLD       $0x08, Y4, Y4
 	VPAND        Y3, Y4, Y5
-	VMOVDQU      96(AX), Y6
+	VMOVUPS      96(AX), Y6
 	VPSIGND      Y5, Y6, Y5
 	VPADDD       Y5, Y1, Y1
 	VPSRLD       $0x08, Y4, Y4
 	ADDQ         $+128, AX
 	ADDQ         $+4, CX
 	SUBQ         $+32, DX
-	JG           again8
+	JG           again6
 
-done7:
+done5:
 	VPADDD       Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       X1, X0, X0
@@ -197,28 +143,36 @@ DATA sumShifts<>+0(SB)/8, $0x0000000100000000
 DATA sumShifts<>+8(SB)/8, $0x0000000300000002
 DATA sumShifts<>+16(SB)/8, $0x0000000500000004
 DATA sumShifts<>+24(SB)/8, $0x0000000700000006
-GLOBL sumShifts<>(SB), RODATA|NOPTR, $32
+DATA sumShifts<>+32(SB)/8, $0x0000000900000008
+DATA sumShifts<>+40(SB)/8, $0x0000000b0000000a
+DATA sumShifts<>+48(SB)/8, $0x0000000d0000000c
+DATA sumShifts<>+56(SB)/8, $0x0000000f0000000e
+GLOBL sumShifts<>(SB), RODATA|NOPTR, $64
 
 DATA sumOnes<>+0(SB)/8, $0x0000000100000001
 DATA sumOnes<>+8(SB)/8, $0x0000000100000001
 DATA sumOnes<>+16(SB)/8, $0x0000000100000001
 DATA sumOnes<>+24(SB)/8, $0x0000000100000001
-GLOBL sumOnes<>(SB), RODATA|NOPTR, $32
+DATA sumOnes<>+32(SB)/8, $0x0000000100000001
+DATA sumOnes<>+40(SB)/8, $0x0000000100000001
+DATA sumOnes<>+48(SB)/8, $0x0000000100000001
+DATA sumOnes<>+56(SB)/8, $0x0000000100000001
+GLOBL sumOnes<>(SB), RODATA|NOPTR, $64
 
 // func maskedAddAVX2(x []int32, mask []uint64, marked int32, all int32)
 // Requires: AVX, AVX2
 TEXT ·maskedAddAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSS marked+48(FP), Y0
 	VBROADCASTSS all+52(FP), Y1
-	VMOVDQU      addShifts<>+0(SB), Y2
-	VMOVDQU      addOnes<>+0(SB), Y3
+	VMOVUPS      addShifts<>+0(SB), Y2
+	VMOVUPS      addOnes<>+0(SB), Y3
 	MOVQ         x_base+0(FP), AX
 	MOVQ         mask_base+24(FP), CX
 	MOVQ         x_len+8(FP), DX
 	TESTQ        DX, DX
-	JLE          done9
+	JLE          done7
 
-again10:
+again8:
 	VBROADCASTSS (CX), Y4
 	VPSRLVD      Y2, Y4, Y4
 	VPAND        Y3, Y4, Y5
@@ -248,9 +202,9 @@ again10:
 	ADDQ         $+128, AX
 	ADDQ         $+4, CX
 	SUBQ         $+32, DX
-	JG           again10
+	JG           again8
 
-done9:
+done7:
 	VZEROUPPER
 	RET
 
@@ -258,41 +212,57 @@ DATA addShifts<>+0(SB)/8, $0x0000000100000000
 DATA addShifts<>+8(SB)/8, $0x0000000300000002
 DATA addShifts<>+16(SB)/8, $0x0000000500000004
 DATA addShifts<>+24(SB)/8, $0x0000000700000006
-GLOBL addShifts<>(SB), RODATA|NOPTR, $32
+DATA addShifts<>+32(SB)/8, $0x0000000900000008
+DATA addShifts<>+40(SB)/8, $0x0000000b0000000a
+DATA addShifts<>+48(SB)/8, $0x0000000d0000000c
+DATA addShifts<>+56(SB)/8, $0x0000000f0000000e
+GLOBL addShifts<>(SB), RODATA|NOPTR, $64
 
 DATA addOnes<>+0(SB)/8, $0x0000000100000001
 DATA addOnes<>+8(SB)/8, $0x0000000100000001
 DATA addOnes<>+16(SB)/8, $0x0000000100000001
 DATA addOnes<>+24(SB)/8, $0x0000000100000001
-GLOBL addOnes<>(SB), RODATA|NOPTR, $32
+DATA addOnes<>+32(SB)/8, $0x0000000100000001
+DATA addOnes<>+40(SB)/8, $0x0000000100000001
+DATA addOnes<>+48(SB)/8, $0x0000000100000001
+DATA addOnes<>+56(SB)/8, $0x0000000100000001
+GLOBL addOnes<>(SB), RODATA|NOPTR, $64
 
 DATA spreadBytes<>+0(SB)/8, $0x0200020002000200
 DATA spreadBytes<>+8(SB)/8, $0x0200020002000200
 DATA spreadBytes<>+16(SB)/8, $0x0301030103010301
 DATA spreadBytes<>+24(SB)/8, $0x0301030103010301
-GLOBL spreadBytes<>(SB), RODATA|NOPTR, $32
+DATA spreadBytes<>+32(SB)/8, $0x0402040204020402
+DATA spreadBytes<>+40(SB)/8, $0x0402040204020402
+DATA spreadBytes<>+48(SB)/8, $0x0503050305030503
+DATA spreadBytes<>+56(SB)/8, $0x0503050305030503
+GLOBL spreadBytes<>(SB), RODATA|NOPTR, $64
 
 DATA chooseBits<>+0(SB)/8, $0x0808040402020101
 DATA chooseBits<>+8(SB)/8, $0x8080404020201010
 DATA chooseBits<>+16(SB)/8, $0x0808040402020101
 DATA chooseBits<>+24(SB)/8, $0x8080404020201010
-GLOBL chooseBits<>(SB), RODATA|NOPTR, $32
+DATA chooseBits<>+32(SB)/8, $0x0808040402020101
+DATA chooseBits<>+40(SB)/8, $0x8080404020201010
+DATA chooseBits<>+48(SB)/8, $0x0808040402020101
+DATA chooseBits<>+56(SB)/8, $0x8080404020201010
+GLOBL chooseBits<>(SB), RODATA|NOPTR, $64
 
 // func encodeAVX2(dst [][64]byte, rows []uint64, stride int)
 // Requires: AVX, AVX2
 TEXT ·encodeAVX2(SB), NOSPLIT, $0-56
-	VMOVDQU spreadBytes<>+0(SB), Y0
-	VMOVDQU chooseBits<>+0(SB), Y1
+	VMOVUPS spreadBytes<>+0(SB), Y0
+	VMOVUPS chooseBits<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    rows_base+24(FP), CX
 	MOVQ    stride+48(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	TESTQ   BX, BX
-	JLE     done11
+	JLE     done9
 
-again12:
-	VPXOR        Y2, Y2, Y2
-	VPXOR        Y3, Y3, Y3
+again10:
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
 	VBROADCASTSS (CX), Y4
 	VPSHUFB      Y0, Y4, Y4
 	VPAND        Y1, Y4, Y4
@@ -347,9 +317,9 @@ again12:
 	VMOVDQU      Y3, 32(AX)
 	ADDQ         $+64, AX
 	SUBQ         $+1, BX
-	JG           again12
+	JG           again10
 
-done11:
+done9:
 	VZEROUPPER
 	RET
 
@@ -357,38 +327,54 @@ DATA signs8<>+0(SB)/8, $0xffffffffffffffff
 DATA signs8<>+8(SB)/8, $0xffffffffffffffff
 DATA signs8<>+16(SB)/8, $0x0000000100000001
 DATA signs8<>+24(SB)/8, $0x0000000100000001
-GLOBL signs8<>(SB), RODATA|NOPTR, $32
+DATA signs8<>+32(SB)/8, $0xffffffffffffffff
+DATA signs8<>+40(SB)/8, $0xffffffffffffffff
+DATA signs8<>+48(SB)/8, $0x0000000100000001
+DATA signs8<>+56(SB)/8, $0x0000000100000001
+GLOBL signs8<>(SB), RODATA|NOPTR, $64
 
 DATA signs2<>+0(SB)/8, $0xffffffffffffffff
 DATA signs2<>+8(SB)/8, $0x0000000100000001
 DATA signs2<>+16(SB)/8, $0xffffffffffffffff
 DATA signs2<>+24(SB)/8, $0x0000000100000001
-GLOBL signs2<>(SB), RODATA|NOPTR, $32
+DATA signs2<>+32(SB)/8, $0xffffffffffffffff
+DATA signs2<>+40(SB)/8, $0x0000000100000001
+DATA signs2<>+48(SB)/8, $0xffffffffffffffff
+DATA signs2<>+56(SB)/8, $0x0000000100000001
+GLOBL signs2<>(SB), RODATA|NOPTR, $64
 
 DATA signs1<>+0(SB)/8, $0x00000001ffffffff
 DATA signs1<>+8(SB)/8, $0x00000001ffffffff
 DATA signs1<>+16(SB)/8, $0x00000001ffffffff
 DATA signs1<>+24(SB)/8, $0x00000001ffffffff
-GLOBL signs1<>(SB), RODATA|NOPTR, $32
+DATA signs1<>+32(SB)/8, $0x00000001ffffffff
+DATA signs1<>+40(SB)/8, $0x00000001ffffffff
+DATA signs1<>+48(SB)/8, $0x00000001ffffffff
+DATA signs1<>+56(SB)/8, $0x00000001ffffffff
+GLOBL signs1<>(SB), RODATA|NOPTR, $64
 
 DATA bytePlanes<>+0(SB)/8, $0x0d0905010c080400
 DATA bytePlanes<>+8(SB)/8, $0x0f0b07030e0a0602
 DATA bytePlanes<>+16(SB)/8, $0x0d0905010c080400
 DATA bytePlanes<>+24(SB)/8, $0x0f0b07030e0a0602
-GLOBL bytePlanes<>(SB), RODATA|NOPTR, $32
+DATA bytePlanes<>+32(SB)/8, $0x0d0905010c080400
+DATA bytePlanes<>+40(SB)/8, $0x0f0b07030e0a0602
+DATA bytePlanes<>+48(SB)/8, $0x0d0905010c080400
+DATA bytePlanes<>+56(SB)/8, $0x0f0b07030e0a0602
+GLOBL bytePlanes<>(SB), RODATA|NOPTR, $64
 
 // func tabulateAVX2(dst [][64]byte, x []int32)
 // Requires: AVX, AVX2
 TEXT ·tabulateAVX2(SB), NOSPLIT, $0-48
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    x_base+24(FP), CX
-	VMOVDQU bytePlanes<>+0(SB), Y0
-	VPXOR   Y1, Y1, Y1
+	VMOVUPS bytePlanes<>+0(SB), Y0
+	VXORPS  Y1, Y1, Y1
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done13
+	JLE     done11
 
-again14:
+again12:
 	VBROADCASTSS 4(CX), Y2
 	VBROADCASTSS (CX), Y3
 	VPSIGND      signs8<>+0(SB), Y3, Y3
@@ -415,11 +401,179 @@ again14:
 	ADDQ         $+16, CX
 	ADDQ         $+64, AX
 	SUBQ         $+1, DX
-	JG           again14
+	JG           again12
+
+done11:
+	VZEROUPPER
+	RET
+
+// func quantiseAVX2(dst []int32, rates []float32, scale float32)
+// Requires: AVX
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rates_base+24(FP), CX
+	VBROADCASTSS scale+48(FP), Y0
+	MOVQ         dst_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done13
+
+again14:
+	VMULPS    (CX), Y0, Y1
+	VCVTPS2DQ Y1, Y1
+	VMOVDQU   Y1, (AX)
+	ADDQ      $+32, AX
+	ADDQ      $+32, CX
+	SUBQ      $+8, DX
+	JG        again14
 
 done13:
 	VZEROUPPER
 	RET
+
+// func hebbianFieldsAVX2(fields []float32, sums []int32, diagonal []float32, rates []float32, scale float32, shift float32)
+// Requires: AVX
+TEXT ·hebbianFieldsAVX2(SB), NOSPLIT, $0-104
+	MOVQ         fields_base+0(FP), AX
+	MOVQ         sums_base+24(FP), CX
+	MOVQ         diagonal_base+48(FP), DX
+	MOVQ         rates_base+72(FP), BX
+	VBROADCASTSS scale+96(FP), Y0
+	VBROADCASTSS shift+100(FP), Y1
+	MOVQ         fields_len+8(FP), SI
+	TESTQ        SI, SI
+	JLE          done15
+
+again16:
+	VCVTDQ2PS (CX), Y2
+	VMULPS    Y0, Y2, Y2
+	VADDPS    Y1, Y2, Y2
+	VMOVUPS   (BX), Y3
+	VMULPS    (DX), Y3, Y3
+	VSUBPS    Y3, Y2, Y2
+	VMOVUPS   Y2, (AX)
+	ADDQ      $+32, AX
+	ADDQ      $+32, CX
+	ADDQ      $+32, DX
+	ADDQ      $+32, BX
+	SUBQ      $+8, SI
+	JG        again16
+
+done15:
+	VZEROUPPER
+	RET
+
+// func overlapsAVX2(dst []int32, rows []uint64, state []uint64, n int32)
+// Requires: AVX, AVX2
+TEXT ·overlapsAVX2(SB), NOSPLIT, $0-76
+	VMOVUPS      countAbove<>+0(SB), Y0
+	VMOVUPS      countBelow<>+0(SB), Y1
+	VMOVUPS      nibbles<>+0(SB), Y2
+	VBROADCASTSS n+72(FP), Y3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rows_base+24(FP), CX
+	MOVQ         state_len+56(FP), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         dst_len+8(FP), SI
+	TESTQ        SI, SI
+	JLE          done17
+
+again18:
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   state_base+48(FP), DI
+	MOVQ   DX, R8
+	TESTQ  R8, R8
+	JLE    done19
+
+again20:
+	VMOVDQU (DI), Y8
+	VPXOR   (CX), Y8, Y9
+	VPSRLW  $0x04, Y9, Y10
+	VPAND   Y2, Y9, Y9
+	VPAND   Y2, Y10, Y10
+	VPSHUFB Y9, Y0, Y9
+	VPSHUFB Y10, Y1, Y10
+	VPSADBW Y9, Y10, Y9
+	VPADDD  Y9, Y4, Y4
+	VPXOR   (CX)(DX*1), Y8, Y9
+	VPSRLW  $0x04, Y9, Y10
+	VPAND   Y2, Y9, Y9
+	VPAND   Y2, Y10, Y10
+	VPSHUFB Y9, Y0, Y9
+	VPSHUFB Y10, Y1, Y10
+	VPSADBW Y9, Y10, Y9
+	VPADDD  Y9, Y5, Y5
+	VPXOR   (CX)(DX*2), Y8, Y9
+	VPSRLW  $0x04, Y9, Y10
+	VPAND   Y2, Y9, Y9
+	VPAND   Y2, Y10, Y10
+	VPSHUFB Y9, Y0, Y9
+	VPSHUFB Y10, Y1, Y10
+	VPSADBW Y9, Y10, Y9
+	VPADDD  Y9, Y6, Y6
+	VPXOR   (CX)(BX*1), Y8, Y8
+	VPSRLW  $0x04, Y8, Y9
+	VPAND   Y2, Y8, Y8
+	VPAND   Y2, Y9, Y9
+	VPSHUFB Y8, Y0, Y8
+	VPSHUFB Y9, Y1, Y9
+	VPSADBW Y8, Y9, Y8
+	VPADDD  Y8, Y7, Y7
+	ADDQ    $+32, CX
+	ADDQ    $+32, DI
+	SUBQ    $+32, R8
+	JG      again20
+
+done19:
+	VPHADDD      Y5, Y4, Y4
+	VPHADDD      Y7, Y6, Y6
+	VPHADDD      Y6, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPADDD       X4, X5, X5
+	VPADDD       X5, X5, X5
+	VPSUBD       X5, X3, X5
+	VMOVDQU      X5, (AX)
+	ADDQ         BX, CX
+	ADDQ         $+16, AX
+	SUBQ         $+4, SI
+	JG           again18
+
+done17:
+	VZEROUPPER
+	RET
+
+DATA countAbove<>+0(SB)/8, $0x0706060506050504
+DATA countAbove<>+8(SB)/8, $0x0807070607060605
+DATA countAbove<>+16(SB)/8, $0x0706060506050504
+DATA countAbove<>+24(SB)/8, $0x0807070607060605
+DATA countAbove<>+32(SB)/8, $0x0706060506050504
+DATA countAbove<>+40(SB)/8, $0x0807070607060605
+DATA countAbove<>+48(SB)/8, $0x0706060506050504
+DATA countAbove<>+56(SB)/8, $0x0807070607060605
+GLOBL countAbove<>(SB), RODATA|NOPTR, $64
+
+DATA countBelow<>+0(SB)/8, $0x0102020302030304
+DATA countBelow<>+8(SB)/8, $0x0001010201020203
+DATA countBelow<>+16(SB)/8, $0x0102020302030304
+DATA countBelow<>+24(SB)/8, $0x0001010201020203
+DATA countBelow<>+32(SB)/8, $0x0102020302030304
+DATA countBelow<>+40(SB)/8, $0x0001010201020203
+DATA countBelow<>+48(SB)/8, $0x0102020302030304
+DATA countBelow<>+56(SB)/8, $0x0001010201020203
+GLOBL countBelow<>(SB), RODATA|NOPTR, $64
+
+DATA nibbles<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibbles<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibbles<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibbles<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibbles<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibbles<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibbles<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL nibbles<>(SB), RODATA|NOPTR, $64
 
 // func scanNarrowAVX2(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)
 // Requires: AVX, AVX2
@@ -430,24 +584,24 @@ TEXT ·scanNarrowAVX2(SB), NOSPLIT, $0-80
 	SHLQ  $0x06, DX
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done15
+	JLE   done21
 
-again16:
-	VPXOR Y0, Y0, Y0
-	VPXOR Y1, Y1, Y1
-	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	MOVQ  CX, SI
-	MOVQ  tables_base+56(FP), DI
-	MOVQ  tables_len+64(FP), R8
-	TESTQ R8, R8
-	JLE   done17
+again22:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   CX, SI
+	MOVQ   tables_base+56(FP), DI
+	MOVQ   tables_len+64(FP), R8
+	TESTQ  R8, R8
+	JLE    done23
 
-again18:
-	VMOVDQU        (SI), Y6
-	VMOVDQU        32(SI), Y7
+again24:
+	VMOVUPS        (SI), Y6
+	VMOVUPS        32(SI), Y7
 	VBROADCASTI128 (DI), Y8
 	VPSHUFB        Y6, Y8, Y9
 	VPADDW         Y9, Y0, Y0
@@ -465,9 +619,9 @@ again18:
 	ADDQ           $+64, SI
 	ADDQ           $+64, DI
 	SUBQ           $+1, R8
-	JG             again18
+	JG             again24
 
-done17:
+done23:
 	VPSLLW       $0x08, Y1, Y6
 	VPSUBW       Y6, Y0, Y0
 	VPSLLW       $0x08, Y2, Y6
@@ -477,18 +631,18 @@ done17:
 	VPADDW       Y2, Y1, Y1
 	VPMOVZXWD    X0, Y2
 	VPADDD       (AX), Y2, Y2
-	VMOVDQU      Y2, (AX)
+	VMOVUPS      Y2, (AX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VPMOVZXWD    X0, Y0
 	VPADDD       32(AX), Y0, Y0
-	VMOVDQU      Y0, 32(AX)
+	VMOVUPS      Y0, 32(AX)
 	VPMOVZXWD    X1, Y0
 	VPADDD       64(AX), Y0, Y0
-	VMOVDQU      Y0, 64(AX)
+	VMOVUPS      Y0, 64(AX)
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVZXWD    X1, Y0
 	VPADDD       96(AX), Y0, Y0
-	VMOVDQU      Y0, 96(AX)
+	VMOVUPS      Y0, 96(AX)
 	VPSLLW       $0x08, Y4, Y0
 	VPSUBW       Y0, Y3, Y3
 	VPSLLW       $0x08, Y5, Y0
@@ -498,24 +652,24 @@ done17:
 	VPADDW       Y0, Y4, Y4
 	VPMOVZXWD    X3, Y0
 	VPADDD       128(AX), Y0, Y0
-	VMOVDQU      Y0, 128(AX)
+	VMOVUPS      Y0, 128(AX)
 	VEXTRACTI128 $0x01, Y3, X3
 	VPMOVZXWD    X3, Y0
 	VPADDD       160(AX), Y0, Y0
-	VMOVDQU      Y0, 160(AX)
+	VMOVUPS      Y0, 160(AX)
 	VPMOVZXWD    X4, Y0
 	VPADDD       192(AX), Y0, Y0
-	VMOVDQU      Y0, 192(AX)
+	VMOVUPS      Y0, 192(AX)
 	VEXTRACTI128 $0x01, Y4, X4
 	VPMOVZXWD    X4, Y0
 	VPADDD       224(AX), Y0, Y0
-	VMOVDQU      Y0, 224(AX)
+	VMOVUPS      Y0, 224(AX)
 	ADDQ         DX, CX
 	ADDQ         $+256, AX
 	SUBQ         $+64, BX
-	JG           again16
+	JG           again22
 
-done15:
+done21:
 	VZEROUPPER
 	RET
 
@@ -528,30 +682,30 @@ TEXT ·scanWideAVX2(SB), NOSPLIT, $0-80
 	SHLQ  $0x06, DX
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done19
+	JLE   done25
 
-again20:
-	VPXOR Y0, Y0, Y0
-	VPXOR Y1, Y1, Y1
-	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	VPXOR Y7, Y7, Y7
-	VPXOR Y8, Y8, Y8
-	VPXOR Y9, Y9, Y9
-	VPXOR Y10, Y10, Y10
-	VPXOR Y11, Y11, Y11
-	MOVQ  CX, SI
-	MOVQ  tables_base+56(FP), DI
-	MOVQ  tables_len+64(FP), R8
-	TESTQ R8, R8
-	JLE   done21
+again26:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   CX, SI
+	MOVQ   tables_base+56(FP), DI
+	MOVQ   tables_len+64(FP), R8
+	TESTQ  R8, R8
+	JLE    done27
 
-again22:
-	VMOVDQU        (SI), Y12
-	VMOVDQU        32(SI), Y13
+again28:
+	VMOVUPS        (SI), Y12
+	VMOVUPS        32(SI), Y13
 	VBROADCASTI128 (DI), Y14
 	VPSHUFB        Y12, Y14, Y15
 	VPADDW         Y15, Y0, Y0
@@ -582,127 +736,127 @@ again22:
 	ADDQ           $+64, SI
 	ADDQ           $+64, DI
 	SUBQ           $+1, R8
-	JG             again22
+	JG             again28
 
-done21:
+done27:
 	VPSLLW       $0x08, Y1, Y12
 	VPSUBW       Y12, Y0, Y0
 	VPMOVZXWD    X0, Y12
 	VPADDD       (AX), Y12, Y12
-	VMOVDQU      Y12, (AX)
+	VMOVUPS      Y12, (AX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VPMOVZXWD    X0, Y0
 	VPADDD       32(AX), Y0, Y0
-	VMOVDQU      Y0, 32(AX)
+	VMOVUPS      Y0, 32(AX)
 	VPMOVZXWD    X1, Y0
 	VPADDD       64(AX), Y0, Y0
-	VMOVDQU      Y0, 64(AX)
+	VMOVUPS      Y0, 64(AX)
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVZXWD    X1, Y0
 	VPADDD       96(AX), Y0, Y0
-	VMOVDQU      Y0, 96(AX)
+	VMOVUPS      Y0, 96(AX)
 	VPSLLW       $0x08, Y3, Y0
 	VPSUBW       Y0, Y2, Y2
 	VPMOVZXWD    X2, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPADDD       (AX), Y0, Y0
-	VMOVDQU      Y0, (AX)
+	VMOVUPS      Y0, (AX)
 	VEXTRACTI128 $0x01, Y2, X2
 	VPMOVZXWD    X2, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPADDD       32(AX), Y0, Y0
-	VMOVDQU      Y0, 32(AX)
+	VMOVUPS      Y0, 32(AX)
 	VPMOVZXWD    X3, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPADDD       64(AX), Y0, Y0
-	VMOVDQU      Y0, 64(AX)
+	VMOVUPS      Y0, 64(AX)
 	VEXTRACTI128 $0x01, Y3, X3
 	VPMOVZXWD    X3, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPADDD       96(AX), Y0, Y0
-	VMOVDQU      Y0, 96(AX)
+	VMOVUPS      Y0, 96(AX)
 	VPSLLW       $0x08, Y5, Y0
 	VPSUBW       Y0, Y4, Y4
 	VPMOVZXWD    X4, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPADDD       (AX), Y0, Y0
-	VMOVDQU      Y0, (AX)
+	VMOVUPS      Y0, (AX)
 	VEXTRACTI128 $0x01, Y4, X4
 	VPMOVZXWD    X4, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPADDD       32(AX), Y0, Y0
-	VMOVDQU      Y0, 32(AX)
+	VMOVUPS      Y0, 32(AX)
 	VPMOVZXWD    X5, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPADDD       64(AX), Y0, Y0
-	VMOVDQU      Y0, 64(AX)
+	VMOVUPS      Y0, 64(AX)
 	VEXTRACTI128 $0x01, Y5, X5
 	VPMOVZXWD    X5, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPADDD       96(AX), Y0, Y0
-	VMOVDQU      Y0, 96(AX)
+	VMOVUPS      Y0, 96(AX)
 	VPSLLW       $0x08, Y7, Y0
 	VPSUBW       Y0, Y6, Y6
 	VPMOVZXWD    X6, Y0
 	VPADDD       128(AX), Y0, Y0
-	VMOVDQU      Y0, 128(AX)
+	VMOVUPS      Y0, 128(AX)
 	VEXTRACTI128 $0x01, Y6, X6
 	VPMOVZXWD    X6, Y0
 	VPADDD       160(AX), Y0, Y0
-	VMOVDQU      Y0, 160(AX)
+	VMOVUPS      Y0, 160(AX)
 	VPMOVZXWD    X7, Y0
 	VPADDD       192(AX), Y0, Y0
-	VMOVDQU      Y0, 192(AX)
+	VMOVUPS      Y0, 192(AX)
 	VEXTRACTI128 $0x01, Y7, X7
 	VPMOVZXWD    X7, Y0
 	VPADDD       224(AX), Y0, Y0
-	VMOVDQU      Y0, 224(AX)
+	VMOVUPS      Y0, 224(AX)
 	VPSLLW       $0x08, Y9, Y0
 	VPSUBW       Y0, Y8, Y8
 	VPMOVZXWD    X8, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPADDD       128(AX), Y0, Y0
-	VMOVDQU      Y0, 128(AX)
+	VMOVUPS      Y0, 128(AX)
 	VEXTRACTI128 $0x01, Y8, X8
 	VPMOVZXWD    X8, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPADDD       160(AX), Y0, Y0
-	VMOVDQU      Y0, 160(AX)
+	VMOVUPS      Y0, 160(AX)
 	VPMOVZXWD    X9, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPADDD       192(AX), Y0, Y0
-	VMOVDQU      Y0, 192(AX)
+	VMOVUPS      Y0, 192(AX)
 	VEXTRACTI128 $0x01, Y9, X9
 	VPMOVZXWD    X9, Y0
 	VPSLLD       $0x08, Y0, Y0
 	VPADDD       224(AX), Y0, Y0
-	VMOVDQU      Y0, 224(AX)
+	VMOVUPS      Y0, 224(AX)
 	VPSLLW       $0x08, Y11, Y0
 	VPSUBW       Y0, Y10, Y10
 	VPMOVZXWD    X10, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPADDD       128(AX), Y0, Y0
-	VMOVDQU      Y0, 128(AX)
+	VMOVUPS      Y0, 128(AX)
 	VEXTRACTI128 $0x01, Y10, X10
 	VPMOVZXWD    X10, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPADDD       160(AX), Y0, Y0
-	VMOVDQU      Y0, 160(AX)
+	VMOVUPS      Y0, 160(AX)
 	VPMOVZXWD    X11, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPADDD       192(AX), Y0, Y0
-	VMOVDQU      Y0, 192(AX)
+	VMOVUPS      Y0, 192(AX)
 	VEXTRACTI128 $0x01, Y11, X11
 	VPMOVZXWD    X11, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPADDD       224(AX), Y0, Y0
-	VMOVDQU      Y0, 224(AX)
+	VMOVUPS      Y0, 224(AX)
 	ADDQ         DX, CX
 	ADDQ         $+256, AX
 	SUBQ         $+64, BX
-	JG           again20
+	JG           again26
 
-done19:
+done25:
 	VZEROUPPER
 	RET
 
@@ -711,20 +865,20 @@ done19:
 TEXT ·addColumnsAVX2(SB), NOSPLIT, $0-96
 	MOVQ    sums_base+0(FP), AX
 	MOVQ    panel_base+24(FP), CX
-	VMOVDQU (AX), Y0
-	VMOVDQU 32(AX), Y1
-	VMOVDQU 64(AX), Y2
-	VMOVDQU 96(AX), Y3
-	VMOVDQU 128(AX), Y4
-	VMOVDQU 160(AX), Y5
-	VMOVDQU 192(AX), Y6
-	VMOVDQU 224(AX), Y7
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done23
+	JLE     done29
 
-again24:
+again30:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -738,15 +892,15 @@ again24:
 	VPADDD 224(SI), Y7, Y7
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again24
+	JG     again30
 
-done23:
+done29:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done25
+	JLE   done31
 
-again26:
+again32:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -760,214 +914,288 @@ again26:
 	VPSUBD 224(SI), Y7, Y7
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again26
+	JG     again32
 
-done25:
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	VMOVDQU Y2, 64(AX)
-	VMOVDQU Y3, 96(AX)
-	VMOVDQU Y4, 128(AX)
-	VMOVDQU Y5, 160(AX)
-	VMOVDQU Y6, 192(AX)
-	VMOVDQU Y7, 224(AX)
+done31:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
 	VZEROUPPER
 	RET
 
-// func multiplyAVX2(fields *[6][]float32, rates *[6][]float32, first int, panel [][16]float32)
-// Requires: AVX, AVX2, FMA3, MMX+
+// func multiplyAVX2(fields *[6][]float32, rates *[6][]float32, first int, panel [][32]float32)
+// Requires: AVX, FMA3, MMX+
 TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
-	MOVQ  rates+8(FP), AX
-	MOVQ  panel_base+24(FP), CX
-	VPXOR Y0, Y0, Y0
-	VPXOR Y1, Y1, Y1
-	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	VPXOR Y7, Y7, Y7
-	VPXOR Y8, Y8, Y8
-	VPXOR Y9, Y9, Y9
-	VPXOR Y10, Y10, Y10
-	VPXOR Y11, Y11, Y11
-	MOVQ  (AX), DX
-	MOVQ  24(AX), BX
-	MOVQ  48(AX), SI
-	MOVQ  72(AX), DI
-	MOVQ  96(AX), R8
-	MOVQ  120(AX), AX
-	XORL  R9, R9
-	MOVQ  panel_len+32(FP), R10
-	TESTQ R10, R10
-	JLE   done27
+	MOVQ   rates+8(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   24(AX), DX
+	MOVQ   48(AX), BX
+	MOVQ   72(AX), SI
+	MOVQ   96(AX), DI
+	MOVQ   120(AX), AX
+	MOVQ   panel_base+24(FP), R8
+	XORL   R9, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   panel_len+32(FP), R10
+	TESTQ  R10, R10
+	JLE    done33
 
-again28:
-	PREFETCHT0   1024(CX)
-	VMOVDQU      (CX), Y12
-	VMOVDQU      32(CX), Y13
-	VBROADCASTSS (DX)(R9*1), Y14
+again34:
+	PREFETCHT0   1536(R8)
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VBROADCASTSS (CX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (BX)(R9*1), Y14
+	VBROADCASTSS (DX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y2
 	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (SI)(R9*1), Y14
+	VBROADCASTSS (BX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (DI)(R9*1), Y14
+	VBROADCASTSS (SI)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y6
 	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R8)(R9*1), Y14
+	VBROADCASTSS (DI)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
 	VBROADCASTSS (AX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y10
 	VFMADD231PS  Y13, Y14, Y11
-	PREFETCHT0   1088(CX)
-	VMOVDQU      64(CX), Y12
-	VMOVDQU      96(CX), Y13
-	VBROADCASTSS 4(DX)(R9*1), Y14
+	PREFETCHT0   1664(R8)
+	VMOVUPS      128(R8), Y12
+	VMOVUPS      160(R8), Y13
+	VBROADCASTSS 4(CX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS 4(BX)(R9*1), Y14
+	VBROADCASTSS 4(DX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y2
 	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS 4(SI)(R9*1), Y14
+	VBROADCASTSS 4(BX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS 4(DI)(R9*1), Y14
+	VBROADCASTSS 4(SI)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y6
 	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS 4(R8)(R9*1), Y14
+	VBROADCASTSS 4(DI)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
 	VBROADCASTSS 4(AX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y10
 	VFMADD231PS  Y13, Y14, Y11
-	PREFETCHT0   1152(CX)
-	VMOVDQU      128(CX), Y12
-	VMOVDQU      160(CX), Y13
-	VBROADCASTSS 8(DX)(R9*1), Y14
+	PREFETCHT0   1792(R8)
+	VMOVUPS      256(R8), Y12
+	VMOVUPS      288(R8), Y13
+	VBROADCASTSS 8(CX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS 8(BX)(R9*1), Y14
+	VBROADCASTSS 8(DX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y2
 	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS 8(SI)(R9*1), Y14
+	VBROADCASTSS 8(BX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS 8(DI)(R9*1), Y14
+	VBROADCASTSS 8(SI)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y6
 	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS 8(R8)(R9*1), Y14
+	VBROADCASTSS 8(DI)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
 	VBROADCASTSS 8(AX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y10
 	VFMADD231PS  Y13, Y14, Y11
-	PREFETCHT0   1216(CX)
-	VMOVDQU      192(CX), Y12
-	VMOVDQU      224(CX), Y13
-	VBROADCASTSS 12(DX)(R9*1), Y14
+	PREFETCHT0   1920(R8)
+	VMOVUPS      384(R8), Y12
+	VMOVUPS      416(R8), Y13
+	VBROADCASTSS 12(CX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS 12(BX)(R9*1), Y14
+	VBROADCASTSS 12(DX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y2
 	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS 12(SI)(R9*1), Y14
+	VBROADCASTSS 12(BX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS 12(DI)(R9*1), Y14
+	VBROADCASTSS 12(SI)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y6
 	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS 12(R8)(R9*1), Y14
+	VBROADCASTSS 12(DI)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
 	VBROADCASTSS 12(AX)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y10
 	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         $+256, CX
+	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again28
+	JG           again34
 
-done27:
+done33:
+	MOVQ    fields+0(FP), R8
+	MOVQ    first+16(FP), R9
+	MOVQ    (R8), R10
+	VMOVUPS Y0, (R10)(R9*4)
+	VMOVUPS Y1, 32(R10)(R9*4)
+	MOVQ    24(R8), R10
+	VMOVUPS Y2, (R10)(R9*4)
+	VMOVUPS Y3, 32(R10)(R9*4)
+	MOVQ    48(R8), R10
+	VMOVUPS Y4, (R10)(R9*4)
+	VMOVUPS Y5, 32(R10)(R9*4)
+	MOVQ    72(R8), R10
+	VMOVUPS Y6, (R10)(R9*4)
+	VMOVUPS Y7, 32(R10)(R9*4)
+	MOVQ    96(R8), R10
+	VMOVUPS Y8, (R10)(R9*4)
+	VMOVUPS Y9, 32(R10)(R9*4)
+	MOVQ    120(R8), R8
+	VMOVUPS Y10, (R8)(R9*4)
+	VMOVUPS Y11, 32(R8)(R9*4)
+	MOVQ    panel_base+24(FP), R8
+	XORL    R9, R9
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVQ    panel_len+32(FP), R10
+	TESTQ   R10, R10
+	JLE     done35
+
+again36:
+	PREFETCHT0   1600(R8)
+	VMOVUPS      64(R8), Y12
+	VMOVUPS      96(R8), Y13
+	VBROADCASTSS (CX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (DX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (BX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (SI)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (DI)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (AX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	PREFETCHT0   1728(R8)
+	VMOVUPS      192(R8), Y12
+	VMOVUPS      224(R8), Y13
+	VBROADCASTSS 4(CX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 4(DX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 4(BX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 4(SI)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 4(DI)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 4(AX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	PREFETCHT0   1856(R8)
+	VMOVUPS      320(R8), Y12
+	VMOVUPS      352(R8), Y13
+	VBROADCASTSS 8(CX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 8(DX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 8(BX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 8(SI)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 8(DI)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 8(AX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	PREFETCHT0   1984(R8)
+	VMOVUPS      448(R8), Y12
+	VMOVUPS      480(R8), Y13
+	VBROADCASTSS 12(CX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 12(DX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 12(BX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 12(SI)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 12(DI)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 12(AX)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         $+512, R8
+	ADDQ         $+16, R9
+	SUBQ         $+4, R10
+	JG           again36
+
+done35:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
-	VMOVUPS Y0, (DX)(CX*4)
-	VMOVUPS Y1, 32(DX)(CX*4)
+	VMOVUPS Y0, 64(DX)(CX*4)
+	VMOVUPS Y1, 96(DX)(CX*4)
 	MOVQ    24(AX), DX
-	VMOVUPS Y2, (DX)(CX*4)
-	VMOVUPS Y3, 32(DX)(CX*4)
+	VMOVUPS Y2, 64(DX)(CX*4)
+	VMOVUPS Y3, 96(DX)(CX*4)
 	MOVQ    48(AX), DX
-	VMOVUPS Y4, (DX)(CX*4)
-	VMOVUPS Y5, 32(DX)(CX*4)
+	VMOVUPS Y4, 64(DX)(CX*4)
+	VMOVUPS Y5, 96(DX)(CX*4)
 	MOVQ    72(AX), DX
-	VMOVUPS Y6, (DX)(CX*4)
-	VMOVUPS Y7, 32(DX)(CX*4)
+	VMOVUPS Y6, 64(DX)(CX*4)
+	VMOVUPS Y7, 96(DX)(CX*4)
 	MOVQ    96(AX), DX
-	VMOVUPS Y8, (DX)(CX*4)
-	VMOVUPS Y9, 32(DX)(CX*4)
+	VMOVUPS Y8, 64(DX)(CX*4)
+	VMOVUPS Y9, 96(DX)(CX*4)
 	MOVQ    120(AX), AX
-	VMOVUPS Y10, (AX)(CX*4)
-	VMOVUPS Y11, 32(AX)(CX*4)
-	VZEROUPPER
-	RET
-
-// func quantiseAVX2(dst []int32, rates []float32, scale float32)
-// Requires: AVX
-TEXT ·quantiseAVX2(SB), NOSPLIT, $0-52
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         rates_base+24(FP), CX
-	VBROADCASTSS scale+48(FP), Y0
-	MOVQ         dst_len+8(FP), DX
-	TESTQ        DX, DX
-	JLE          done29
-
-again30:
-	VMULPS    (CX), Y0, Y1
-	VCVTPS2DQ Y1, Y1
-	VMOVDQU   Y1, (AX)
-	ADDQ      $+32, AX
-	ADDQ      $+32, CX
-	SUBQ      $+8, DX
-	JG        again30
-
-done29:
-	VZEROUPPER
-	RET
-
-// func hebbianFieldsAVX2(fields []float32, sums []int32, diagonal []float32, rates []float32, scale float32, shift float32)
-// Requires: AVX
-TEXT ·hebbianFieldsAVX2(SB), NOSPLIT, $0-104
-	MOVQ         fields_base+0(FP), AX
-	MOVQ         sums_base+24(FP), CX
-	MOVQ         diagonal_base+48(FP), DX
-	MOVQ         rates_base+72(FP), BX
-	VBROADCASTSS scale+96(FP), Y0
-	VBROADCASTSS shift+100(FP), Y1
-	MOVQ         fields_len+8(FP), SI
-	TESTQ        SI, SI
-	JLE          done31
-
-again32:
-	VCVTDQ2PS (CX), Y2
-	VMULPS    Y0, Y2, Y2
-	VADDPS    Y1, Y2, Y2
-	VMOVDQU   (BX), Y3
-	VMULPS    (DX), Y3, Y3
-	VSUBPS    Y3, Y2, Y2
-	VMOVUPS   Y2, (AX)
-	ADDQ      $+32, AX
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+8, SI
-	JG        again32
-
-done31:
+	VMOVUPS Y10, 64(AX)(CX*4)
+	VMOVUPS Y11, 96(AX)(CX*4)
 	VZEROUPPER
 	RET
 
@@ -976,20 +1204,20 @@ done31:
 TEXT ·relaxSigmoidAVX2(SB), NOSPLIT, $0-68
 	MOVQ         rates_base+0(FP), AX
 	MOVQ         fields_base+24(FP), CX
-	VPXOR        Y0, Y0, Y0
+	VXORPS       Y0, Y0, Y0
 	VBROADCASTSS beta+48(FP), Y1
 	VBROADCASTSS threshold+52(FP), Y2
 	VBROADCASTSS step+56(FP), Y3
-	VMOVDQU      float3f800000<>+0(SB), Y4
+	VMOVUPS      float3f800000<>+0(SB), Y4
 	VSUBPS       Y3, Y4, Y4
-	VMOVDQU      floatbf800000<>+0(SB), Y5
+	VMOVUPS      floatbf800000<>+0(SB), Y5
 	VXORPS       float3f800000<>+0(SB), Y5, Y5
 	MOVQ         rates_len+8(FP), DX
 	TESTQ        DX, DX
-	JLE          done33
+	JLE          done37
 
-again34:
-	VMOVDQU (CX), Y6
+again38:
+	VMOVUPS (CX), Y6
 	VSUBPS  Y2, Y6, Y6
 	VMULPS  Y1, Y6, Y6
 	VMULPS  floatc038aa3b<>+0(SB), Y6, Y6
@@ -998,7 +1226,7 @@ again34:
 	VADDPS  float4b400000<>+0(SB), Y6, Y7
 	VSUBPS  float4b400000<>+0(SB), Y7, Y8
 	VSUBPS  Y8, Y6, Y6
-	VMOVDQU float39218489<>+0(SB), Y8
+	VMOVUPS float39218489<>+0(SB), Y8
 	VMULPS  Y6, Y8, Y8
 	VADDPS  float3aaec3ff<>+0(SB), Y8, Y8
 	VMULPS  Y6, Y8, Y8
@@ -1014,191 +1242,9 @@ again34:
 	VPSLLD  $0x17, Y7, Y6
 	VPADDD  Y6, Y8, Y8
 	VADDPS  float3f800000<>+0(SB), Y8, Y6
-	VMOVDQU float3f800000<>+0(SB), Y7
+	VMOVUPS float3f800000<>+0(SB), Y7
 	VDIVPS  Y6, Y7, Y6
-	VMOVDQU (AX), Y7
-	VSUBPS  Y7, Y6, Y8
-	VANDNPS Y8, Y5, Y8
-	VMAXPS  Y8, Y0, Y0
-	VMULPS  Y4, Y7, Y7
-	VMULPS  Y3, Y6, Y6
-	VADDPS  Y7, Y6, Y6
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
-	VANDPS  Y7, Y6, Y6
-	VMOVUPS Y6, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+8, DX
-	JG      again34
-
-done33:
-	VEXTRACTI128 $0x01, Y0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VMAXPS       X1, X0, X0
-	MOVSS        X0, gap+64(FP)
-	VZEROUPPER
-	RET
-
-DATA float3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA float3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA float3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA float3f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL float3f800000<>(SB), RODATA|NOPTR, $32
-
-DATA floatbf800000<>+0(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+8(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+16(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+24(SB)/8, $0xbf800000bf800000
-GLOBL floatbf800000<>(SB), RODATA|NOPTR, $32
-
-DATA floatc038aa3b<>+0(SB)/8, $0xc038aa3bc038aa3b
-DATA floatc038aa3b<>+8(SB)/8, $0xc038aa3bc038aa3b
-DATA floatc038aa3b<>+16(SB)/8, $0xc038aa3bc038aa3b
-DATA floatc038aa3b<>+24(SB)/8, $0xc038aa3bc038aa3b
-GLOBL floatc038aa3b<>(SB), RODATA|NOPTR, $32
-
-DATA float42200000<>+0(SB)/8, $0x4220000042200000
-DATA float42200000<>+8(SB)/8, $0x4220000042200000
-DATA float42200000<>+16(SB)/8, $0x4220000042200000
-DATA float42200000<>+24(SB)/8, $0x4220000042200000
-GLOBL float42200000<>(SB), RODATA|NOPTR, $32
-
-DATA floatc2200000<>+0(SB)/8, $0xc2200000c2200000
-DATA floatc2200000<>+8(SB)/8, $0xc2200000c2200000
-DATA floatc2200000<>+16(SB)/8, $0xc2200000c2200000
-DATA floatc2200000<>+24(SB)/8, $0xc2200000c2200000
-GLOBL floatc2200000<>(SB), RODATA|NOPTR, $32
-
-DATA float4b400000<>+0(SB)/8, $0x4b4000004b400000
-DATA float4b400000<>+8(SB)/8, $0x4b4000004b400000
-DATA float4b400000<>+16(SB)/8, $0x4b4000004b400000
-DATA float4b400000<>+24(SB)/8, $0x4b4000004b400000
-GLOBL float4b400000<>(SB), RODATA|NOPTR, $32
-
-DATA float39218489<>+0(SB)/8, $0x3921848939218489
-DATA float39218489<>+8(SB)/8, $0x3921848939218489
-DATA float39218489<>+16(SB)/8, $0x3921848939218489
-DATA float39218489<>+24(SB)/8, $0x3921848939218489
-GLOBL float39218489<>(SB), RODATA|NOPTR, $32
-
-DATA float3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
-DATA float3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
-DATA float3aaec3ff<>+16(SB)/8, $0x3aaec3ff3aaec3ff
-DATA float3aaec3ff<>+24(SB)/8, $0x3aaec3ff3aaec3ff
-GLOBL float3aaec3ff<>(SB), RODATA|NOPTR, $32
-
-DATA float3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
-DATA float3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
-DATA float3c1d955b<>+16(SB)/8, $0x3c1d955b3c1d955b
-DATA float3c1d955b<>+24(SB)/8, $0x3c1d955b3c1d955b
-GLOBL float3c1d955b<>(SB), RODATA|NOPTR, $32
-
-DATA float3d635847<>+0(SB)/8, $0x3d6358473d635847
-DATA float3d635847<>+8(SB)/8, $0x3d6358473d635847
-DATA float3d635847<>+16(SB)/8, $0x3d6358473d635847
-DATA float3d635847<>+24(SB)/8, $0x3d6358473d635847
-GLOBL float3d635847<>(SB), RODATA|NOPTR, $32
-
-DATA float3e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
-DATA float3e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
-DATA float3e75fdf0<>+16(SB)/8, $0x3e75fdf03e75fdf0
-DATA float3e75fdf0<>+24(SB)/8, $0x3e75fdf03e75fdf0
-GLOBL float3e75fdf0<>(SB), RODATA|NOPTR, $32
-
-DATA float3f317218<>+0(SB)/8, $0x3f3172183f317218
-DATA float3f317218<>+8(SB)/8, $0x3f3172183f317218
-DATA float3f317218<>+16(SB)/8, $0x3f3172183f317218
-DATA float3f317218<>+24(SB)/8, $0x3f3172183f317218
-GLOBL float3f317218<>(SB), RODATA|NOPTR, $32
-
-DATA float21800000<>+0(SB)/8, $0x2180000021800000
-DATA float21800000<>+8(SB)/8, $0x2180000021800000
-DATA float21800000<>+16(SB)/8, $0x2180000021800000
-DATA float21800000<>+24(SB)/8, $0x2180000021800000
-GLOBL float21800000<>(SB), RODATA|NOPTR, $32
-
-// func relaxLinearAVX2(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
-// Requires: AVX, AVX2, SSE
-TEXT ·relaxLinearAVX2(SB), NOSPLIT, $0-68
-	MOVQ         rates_base+0(FP), AX
-	MOVQ         fields_base+24(FP), CX
-	VPXOR        Y0, Y0, Y0
-	VBROADCASTSS beta+48(FP), Y1
-	VBROADCASTSS threshold+52(FP), Y2
-	VBROADCASTSS step+56(FP), Y3
-	VMOVDQU      float3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VMOVDQU      floatbf800000<>+0(SB), Y5
-	VXORPS       float3f800000<>+0(SB), Y5, Y5
-	MOVQ         rates_len+8(FP), DX
-	TESTQ        DX, DX
-	JLE          done35
-
-again36:
-	VMOVDQU (CX), Y6
-	VSUBPS  Y2, Y6, Y6
-	VMULPS  Y1, Y6, Y6
-	VMAXPS  float00000000<>+0(SB), Y6, Y6
-	VMINPS  float3f800000<>+0(SB), Y6, Y6
-	VMOVDQU (AX), Y7
-	VSUBPS  Y7, Y6, Y8
-	VANDNPS Y8, Y5, Y8
-	VMAXPS  Y8, Y0, Y0
-	VMULPS  Y4, Y7, Y7
-	VMULPS  Y3, Y6, Y6
-	VADDPS  Y7, Y6, Y6
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
-	VANDPS  Y7, Y6, Y6
-	VMOVUPS Y6, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+8, DX
-	JG      again36
-
-done35:
-	VEXTRACTI128 $0x01, Y0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VMAXPS       X1, X0, X0
-	MOVSS        X0, gap+64(FP)
-	VZEROUPPER
-	RET
-
-DATA float00000000<>+0(SB)/8, $0x0000000000000000
-DATA float00000000<>+8(SB)/8, $0x0000000000000000
-DATA float00000000<>+16(SB)/8, $0x0000000000000000
-DATA float00000000<>+24(SB)/8, $0x0000000000000000
-GLOBL float00000000<>(SB), RODATA|NOPTR, $32
-
-// func relaxStepAVX2(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
-// Requires: AVX, AVX2, SSE
-TEXT ·relaxStepAVX2(SB), NOSPLIT, $0-68
-	MOVQ         rates_base+0(FP), AX
-	MOVQ         fields_base+24(FP), CX
-	VPXOR        Y0, Y0, Y0
-	VBROADCASTSS beta+48(FP), Y1
-	VBROADCASTSS threshold+52(FP), Y2
-	VBROADCASTSS step+56(FP), Y3
-	VMOVDQU      float3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VMOVDQU      floatbf800000<>+0(SB), Y5
-	VXORPS       float3f800000<>+0(SB), Y5, Y5
-	MOVQ         rates_len+8(FP), DX
-	TESTQ        DX, DX
-	JLE          done37
-
-again38:
-	VMOVDQU (CX), Y6
-	VSUBPS  Y2, Y6, Y6
-	VMULPS  Y1, Y6, Y6
-	VCMPPS  $0x0d, float00000000<>+0(SB), Y6, Y6
-	VANDPS  float3f800000<>+0(SB), Y6, Y6
-	VMOVDQU (AX), Y7
+	VMOVUPS (AX), Y7
 	VSUBPS  Y7, Y6, Y8
 	VANDNPS Y8, Y5, Y8
 	VMAXPS  Y8, Y0, Y0
@@ -1221,5 +1267,859 @@ done37:
 	VPSHUFD      $0xb1, X0, X1
 	VMAXPS       X1, X0, X0
 	MOVSS        X0, gap+64(FP)
+	VZEROUPPER
+	RET
+
+DATA float3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA float3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA float3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA float3f800000<>+24(SB)/8, $0x3f8000003f800000
+DATA float3f800000<>+32(SB)/8, $0x3f8000003f800000
+DATA float3f800000<>+40(SB)/8, $0x3f8000003f800000
+DATA float3f800000<>+48(SB)/8, $0x3f8000003f800000
+DATA float3f800000<>+56(SB)/8, $0x3f8000003f800000
+GLOBL float3f800000<>(SB), RODATA|NOPTR, $64
+
+DATA floatbf800000<>+0(SB)/8, $0xbf800000bf800000
+DATA floatbf800000<>+8(SB)/8, $0xbf800000bf800000
+DATA floatbf800000<>+16(SB)/8, $0xbf800000bf800000
+DATA floatbf800000<>+24(SB)/8, $0xbf800000bf800000
+DATA floatbf800000<>+32(SB)/8, $0xbf800000bf800000
+DATA floatbf800000<>+40(SB)/8, $0xbf800000bf800000
+DATA floatbf800000<>+48(SB)/8, $0xbf800000bf800000
+DATA floatbf800000<>+56(SB)/8, $0xbf800000bf800000
+GLOBL floatbf800000<>(SB), RODATA|NOPTR, $64
+
+DATA floatc038aa3b<>+0(SB)/8, $0xc038aa3bc038aa3b
+DATA floatc038aa3b<>+8(SB)/8, $0xc038aa3bc038aa3b
+DATA floatc038aa3b<>+16(SB)/8, $0xc038aa3bc038aa3b
+DATA floatc038aa3b<>+24(SB)/8, $0xc038aa3bc038aa3b
+DATA floatc038aa3b<>+32(SB)/8, $0xc038aa3bc038aa3b
+DATA floatc038aa3b<>+40(SB)/8, $0xc038aa3bc038aa3b
+DATA floatc038aa3b<>+48(SB)/8, $0xc038aa3bc038aa3b
+DATA floatc038aa3b<>+56(SB)/8, $0xc038aa3bc038aa3b
+GLOBL floatc038aa3b<>(SB), RODATA|NOPTR, $64
+
+DATA float42200000<>+0(SB)/8, $0x4220000042200000
+DATA float42200000<>+8(SB)/8, $0x4220000042200000
+DATA float42200000<>+16(SB)/8, $0x4220000042200000
+DATA float42200000<>+24(SB)/8, $0x4220000042200000
+DATA float42200000<>+32(SB)/8, $0x4220000042200000
+DATA float42200000<>+40(SB)/8, $0x4220000042200000
+DATA float42200000<>+48(SB)/8, $0x4220000042200000
+DATA float42200000<>+56(SB)/8, $0x4220000042200000
+GLOBL float42200000<>(SB), RODATA|NOPTR, $64
+
+DATA floatc2200000<>+0(SB)/8, $0xc2200000c2200000
+DATA floatc2200000<>+8(SB)/8, $0xc2200000c2200000
+DATA floatc2200000<>+16(SB)/8, $0xc2200000c2200000
+DATA floatc2200000<>+24(SB)/8, $0xc2200000c2200000
+DATA floatc2200000<>+32(SB)/8, $0xc2200000c2200000
+DATA floatc2200000<>+40(SB)/8, $0xc2200000c2200000
+DATA floatc2200000<>+48(SB)/8, $0xc2200000c2200000
+DATA floatc2200000<>+56(SB)/8, $0xc2200000c2200000
+GLOBL floatc2200000<>(SB), RODATA|NOPTR, $64
+
+DATA float4b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA float4b400000<>+8(SB)/8, $0x4b4000004b400000
+DATA float4b400000<>+16(SB)/8, $0x4b4000004b400000
+DATA float4b400000<>+24(SB)/8, $0x4b4000004b400000
+DATA float4b400000<>+32(SB)/8, $0x4b4000004b400000
+DATA float4b400000<>+40(SB)/8, $0x4b4000004b400000
+DATA float4b400000<>+48(SB)/8, $0x4b4000004b400000
+DATA float4b400000<>+56(SB)/8, $0x4b4000004b400000
+GLOBL float4b400000<>(SB), RODATA|NOPTR, $64
+
+DATA float39218489<>+0(SB)/8, $0x3921848939218489
+DATA float39218489<>+8(SB)/8, $0x3921848939218489
+DATA float39218489<>+16(SB)/8, $0x3921848939218489
+DATA float39218489<>+24(SB)/8, $0x3921848939218489
+DATA float39218489<>+32(SB)/8, $0x3921848939218489
+DATA float39218489<>+40(SB)/8, $0x3921848939218489
+DATA float39218489<>+48(SB)/8, $0x3921848939218489
+DATA float39218489<>+56(SB)/8, $0x3921848939218489
+GLOBL float39218489<>(SB), RODATA|NOPTR, $64
+
+DATA float3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
+DATA float3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
+DATA float3aaec3ff<>+16(SB)/8, $0x3aaec3ff3aaec3ff
+DATA float3aaec3ff<>+24(SB)/8, $0x3aaec3ff3aaec3ff
+DATA float3aaec3ff<>+32(SB)/8, $0x3aaec3ff3aaec3ff
+DATA float3aaec3ff<>+40(SB)/8, $0x3aaec3ff3aaec3ff
+DATA float3aaec3ff<>+48(SB)/8, $0x3aaec3ff3aaec3ff
+DATA float3aaec3ff<>+56(SB)/8, $0x3aaec3ff3aaec3ff
+GLOBL float3aaec3ff<>(SB), RODATA|NOPTR, $64
+
+DATA float3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
+DATA float3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
+DATA float3c1d955b<>+16(SB)/8, $0x3c1d955b3c1d955b
+DATA float3c1d955b<>+24(SB)/8, $0x3c1d955b3c1d955b
+DATA float3c1d955b<>+32(SB)/8, $0x3c1d955b3c1d955b
+DATA float3c1d955b<>+40(SB)/8, $0x3c1d955b3c1d955b
+DATA float3c1d955b<>+48(SB)/8, $0x3c1d955b3c1d955b
+DATA float3c1d955b<>+56(SB)/8, $0x3c1d955b3c1d955b
+GLOBL float3c1d955b<>(SB), RODATA|NOPTR, $64
+
+DATA float3d635847<>+0(SB)/8, $0x3d6358473d635847
+DATA float3d635847<>+8(SB)/8, $0x3d6358473d635847
+DATA float3d635847<>+16(SB)/8, $0x3d6358473d635847
+DATA float3d635847<>+24(SB)/8, $0x3d6358473d635847
+DATA float3d635847<>+32(SB)/8, $0x3d6358473d635847
+DATA float3d635847<>+40(SB)/8, $0x3d6358473d635847
+DATA float3d635847<>+48(SB)/8, $0x3d6358473d635847
+DATA float3d635847<>+56(SB)/8, $0x3d6358473d635847
+GLOBL float3d635847<>(SB), RODATA|NOPTR, $64
+
+DATA float3e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
+DATA float3e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
+DATA float3e75fdf0<>+16(SB)/8, $0x3e75fdf03e75fdf0
+DATA float3e75fdf0<>+24(SB)/8, $0x3e75fdf03e75fdf0
+DATA float3e75fdf0<>+32(SB)/8, $0x3e75fdf03e75fdf0
+DATA float3e75fdf0<>+40(SB)/8, $0x3e75fdf03e75fdf0
+DATA float3e75fdf0<>+48(SB)/8, $0x3e75fdf03e75fdf0
+DATA float3e75fdf0<>+56(SB)/8, $0x3e75fdf03e75fdf0
+GLOBL float3e75fdf0<>(SB), RODATA|NOPTR, $64
+
+DATA float3f317218<>+0(SB)/8, $0x3f3172183f317218
+DATA float3f317218<>+8(SB)/8, $0x3f3172183f317218
+DATA float3f317218<>+16(SB)/8, $0x3f3172183f317218
+DATA float3f317218<>+24(SB)/8, $0x3f3172183f317218
+DATA float3f317218<>+32(SB)/8, $0x3f3172183f317218
+DATA float3f317218<>+40(SB)/8, $0x3f3172183f317218
+DATA float3f317218<>+48(SB)/8, $0x3f3172183f317218
+DATA float3f317218<>+56(SB)/8, $0x3f3172183f317218
+GLOBL float3f317218<>(SB), RODATA|NOPTR, $64
+
+DATA float21800000<>+0(SB)/8, $0x2180000021800000
+DATA float21800000<>+8(SB)/8, $0x2180000021800000
+DATA float21800000<>+16(SB)/8, $0x2180000021800000
+DATA float21800000<>+24(SB)/8, $0x2180000021800000
+DATA float21800000<>+32(SB)/8, $0x2180000021800000
+DATA float21800000<>+40(SB)/8, $0x2180000021800000
+DATA float21800000<>+48(SB)/8, $0x2180000021800000
+DATA float21800000<>+56(SB)/8, $0x2180000021800000
+GLOBL float21800000<>(SB), RODATA|NOPTR, $64
+
+// func relaxLinearAVX2(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·relaxLinearAVX2(SB), NOSPLIT, $0-68
+	MOVQ         rates_base+0(FP), AX
+	MOVQ         fields_base+24(FP), CX
+	VXORPS       Y0, Y0, Y0
+	VBROADCASTSS beta+48(FP), Y1
+	VBROADCASTSS threshold+52(FP), Y2
+	VBROADCASTSS step+56(FP), Y3
+	VMOVUPS      float3f800000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      floatbf800000<>+0(SB), Y5
+	VXORPS       float3f800000<>+0(SB), Y5, Y5
+	MOVQ         rates_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done39
+
+again40:
+	VMOVUPS (CX), Y6
+	VSUBPS  Y2, Y6, Y6
+	VMULPS  Y1, Y6, Y6
+	VMAXPS  float00000000<>+0(SB), Y6, Y6
+	VMINPS  float3f800000<>+0(SB), Y6, Y6
+	VMOVUPS (AX), Y7
+	VSUBPS  Y7, Y6, Y8
+	VANDNPS Y8, Y5, Y8
+	VMAXPS  Y8, Y0, Y0
+	VMULPS  Y4, Y7, Y7
+	VMULPS  Y3, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y7, Y6, Y6
+	VMOVUPS Y6, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+32, CX
+	SUBQ    $+8, DX
+	JG      again40
+
+done39:
+	VEXTRACTI128 $0x01, Y0, X1
+	VMAXPS       X1, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	MOVSS        X0, gap+64(FP)
+	VZEROUPPER
+	RET
+
+DATA float00000000<>+0(SB)/8, $0x0000000000000000
+DATA float00000000<>+8(SB)/8, $0x0000000000000000
+DATA float00000000<>+16(SB)/8, $0x0000000000000000
+DATA float00000000<>+24(SB)/8, $0x0000000000000000
+DATA float00000000<>+32(SB)/8, $0x0000000000000000
+DATA float00000000<>+40(SB)/8, $0x0000000000000000
+DATA float00000000<>+48(SB)/8, $0x0000000000000000
+DATA float00000000<>+56(SB)/8, $0x0000000000000000
+GLOBL float00000000<>(SB), RODATA|NOPTR, $64
+
+// func relaxStepAVX2(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·relaxStepAVX2(SB), NOSPLIT, $0-68
+	MOVQ         rates_base+0(FP), AX
+	MOVQ         fields_base+24(FP), CX
+	VXORPS       Y0, Y0, Y0
+	VBROADCASTSS beta+48(FP), Y1
+	VBROADCASTSS threshold+52(FP), Y2
+	VBROADCASTSS step+56(FP), Y3
+	VMOVUPS      float3f800000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      floatbf800000<>+0(SB), Y5
+	VXORPS       float3f800000<>+0(SB), Y5, Y5
+	MOVQ         rates_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done41
+
+again42:
+	VMOVUPS (CX), Y6
+	VSUBPS  Y2, Y6, Y6
+	VMULPS  Y1, Y6, Y6
+	VCMPPS  $0x0d, float00000000<>+0(SB), Y6, Y6
+	VANDPS  float3f800000<>+0(SB), Y6, Y6
+	VMOVUPS (AX), Y7
+	VSUBPS  Y7, Y6, Y8
+	VANDNPS Y8, Y5, Y8
+	VMAXPS  Y8, Y0, Y0
+	VMULPS  Y4, Y7, Y7
+	VMULPS  Y3, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y7, Y6, Y6
+	VMOVUPS Y6, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+32, CX
+	SUBQ    $+8, DX
+	JG      again42
+
+done41:
+	VEXTRACTI128 $0x01, Y0, X1
+	VMAXPS       X1, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	MOVSS        X0, gap+64(FP)
+	VZEROUPPER
+	RET
+
+// func overlapsAVX512(dst []int32, rows []uint64, state []uint64, n int32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
+TEXT ·overlapsAVX512(SB), NOSPLIT, $0-76
+	VBROADCASTSS n+72(FP), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rows_base+24(FP), CX
+	MOVQ         state_len+56(FP), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         dst_len+8(FP), SI
+	TESTQ        SI, SI
+	JLE          done43
+
+again44:
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   state_base+48(FP), DI
+	MOVQ   DX, R8
+	TESTQ  R8, R8
+	JLE    done45
+
+again46:
+	VMOVDQU  (DI), Y5
+	VPXOR    (CX), Y5, Y6
+	VPOPCNTQ Y6, Y6
+	VPADDD   Y6, Y1, Y1
+	VPXOR    (CX)(DX*1), Y5, Y6
+	VPOPCNTQ Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VPXOR    (CX)(DX*2), Y5, Y6
+	VPOPCNTQ Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VPXOR    (CX)(BX*1), Y5, Y5
+	VPOPCNTQ Y5, Y5
+	VPADDD   Y5, Y4, Y4
+	ADDQ     $+32, CX
+	ADDQ     $+32, DI
+	SUBQ     $+32, R8
+	JG       again46
+
+done45:
+	VPHADDD      Y2, Y1, Y1
+	VPHADDD      Y4, Y3, Y3
+	VPHADDD      Y3, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPADDD       X1, X2, X2
+	VPADDD       X2, X2, X2
+	VPSUBD       X2, X0, X2
+	VMOVDQU      X2, (AX)
+	ADDQ         BX, CX
+	ADDQ         $+16, AX
+	SUBQ         $+4, SI
+	JG           again44
+
+done43:
+	VZEROUPPER
+	RET
+
+// func scanNarrowAVX512(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·scanNarrowAVX512(SB), NOSPLIT, $0-80
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  matrix_base+24(FP), CX
+	MOVQ  stride+48(FP), DX
+	SHLQ  $0x06, DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done47
+
+again48:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   CX, SI
+	MOVQ   tables_base+56(FP), DI
+	MOVQ   tables_len+64(FP), R8
+	TESTQ  R8, R8
+	JLE    done49
+
+again50:
+	VMOVUPS         (SI), Z3
+	VBROADCASTI32X4 (DI), Z4
+	VPSHUFB         Z3, Z4, Z4
+	VPADDW          Z4, Z0, Z0
+	VPSRLW          $0x08, Z4, Z4
+	VPADDW          Z4, Z1, Z1
+	VBROADCASTI32X4 16(DI), Z4
+	VPSHUFB         Z3, Z4, Z3
+	VPADDB          Z3, Z2, Z2
+	ADDQ            $+64, SI
+	ADDQ            $+64, DI
+	SUBQ            $+1, R8
+	JG              again50
+
+done49:
+	VPSLLW        $0x08, Z1, Z3
+	VPSUBW        Z3, Z0, Z0
+	VPSLLW        $0x08, Z2, Z3
+	VPADDW        Z3, Z0, Z0
+	VPSRLW        $0x08, Z2, Z2
+	VPSLLW        $0x08, Z2, Z2
+	VPADDW        Z2, Z1, Z1
+	VPMOVZXWD     Y0, Z2
+	VPADDD        (AX), Z2, Z2
+	VMOVUPS       Z2, (AX)
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VPMOVZXWD     Y0, Z0
+	VPADDD        128(AX), Z0, Z0
+	VMOVUPS       Z0, 128(AX)
+	VPMOVZXWD     Y1, Z0
+	VPADDD        64(AX), Z0, Z0
+	VMOVUPS       Z0, 64(AX)
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VPMOVZXWD     Y1, Z0
+	VPADDD        192(AX), Z0, Z0
+	VMOVUPS       Z0, 192(AX)
+	ADDQ          DX, CX
+	ADDQ          $+256, AX
+	SUBQ          $+64, BX
+	JG            again48
+
+done47:
+	VZEROUPPER
+	RET
+
+// func scanWideAVX512(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·scanWideAVX512(SB), NOSPLIT, $0-80
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  matrix_base+24(FP), CX
+	MOVQ  stride+48(FP), DX
+	SHLQ  $0x06, DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done51
+
+again52:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   CX, SI
+	MOVQ   tables_base+56(FP), DI
+	MOVQ   tables_len+64(FP), R8
+	TESTQ  R8, R8
+	JLE    done53
+
+again54:
+	VMOVUPS         (SI), Z6
+	VBROADCASTI32X4 (DI), Z7
+	VPSHUFB         Z6, Z7, Z7
+	VPADDW          Z7, Z0, Z0
+	VPSRLW          $0x08, Z7, Z7
+	VPADDW          Z7, Z1, Z1
+	VBROADCASTI32X4 16(DI), Z7
+	VPSHUFB         Z6, Z7, Z7
+	VPADDW          Z7, Z2, Z2
+	VPSRLW          $0x08, Z7, Z7
+	VPADDW          Z7, Z3, Z3
+	VBROADCASTI32X4 32(DI), Z7
+	VPSHUFB         Z6, Z7, Z6
+	VPADDW          Z6, Z4, Z4
+	VPSRLW          $0x08, Z6, Z6
+	VPADDW          Z6, Z5, Z5
+	ADDQ            $+64, SI
+	ADDQ            $+64, DI
+	SUBQ            $+1, R8
+	JG              again54
+
+done53:
+	VPSLLW        $0x08, Z1, Z6
+	VPSUBW        Z6, Z0, Z0
+	VPMOVZXWD     Y0, Z6
+	VPADDD        (AX), Z6, Z6
+	VMOVUPS       Z6, (AX)
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VPMOVZXWD     Y0, Z0
+	VPADDD        128(AX), Z0, Z0
+	VMOVUPS       Z0, 128(AX)
+	VPMOVZXWD     Y1, Z0
+	VPADDD        64(AX), Z0, Z0
+	VMOVUPS       Z0, 64(AX)
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VPMOVZXWD     Y1, Z0
+	VPADDD        192(AX), Z0, Z0
+	VMOVUPS       Z0, 192(AX)
+	VPSLLW        $0x08, Z3, Z0
+	VPSUBW        Z0, Z2, Z2
+	VPMOVZXWD     Y2, Z0
+	VPSLLD        $0x08, Z0, Z0
+	VPADDD        (AX), Z0, Z0
+	VMOVUPS       Z0, (AX)
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VPMOVZXWD     Y2, Z0
+	VPSLLD        $0x08, Z0, Z0
+	VPADDD        128(AX), Z0, Z0
+	VMOVUPS       Z0, 128(AX)
+	VPMOVZXWD     Y3, Z0
+	VPSLLD        $0x08, Z0, Z0
+	VPADDD        64(AX), Z0, Z0
+	VMOVUPS       Z0, 64(AX)
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VPMOVZXWD     Y3, Z0
+	VPSLLD        $0x08, Z0, Z0
+	VPADDD        192(AX), Z0, Z0
+	VMOVUPS       Z0, 192(AX)
+	VPSLLW        $0x08, Z5, Z0
+	VPSUBW        Z0, Z4, Z4
+	VPMOVZXWD     Y4, Z0
+	VPSLLD        $0x10, Z0, Z0
+	VPADDD        (AX), Z0, Z0
+	VMOVUPS       Z0, (AX)
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXWD     Y4, Z0
+	VPSLLD        $0x10, Z0, Z0
+	VPADDD        128(AX), Z0, Z0
+	VMOVUPS       Z0, 128(AX)
+	VPMOVZXWD     Y5, Z0
+	VPSLLD        $0x10, Z0, Z0
+	VPADDD        64(AX), Z0, Z0
+	VMOVUPS       Z0, 64(AX)
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVZXWD     Y5, Z0
+	VPSLLD        $0x10, Z0, Z0
+	VPADDD        192(AX), Z0, Z0
+	VMOVUPS       Z0, 192(AX)
+	ADDQ          DX, CX
+	ADDQ          $+256, AX
+	SUBQ          $+64, BX
+	JG            again52
+
+done51:
+	VZEROUPPER
+	RET
+
+// func addColumnsAVX512(sums []int32, panel [][64]int32, added []int32, removed []int32)
+// Requires: AVX, AVX512F
+TEXT ·addColumnsAVX512(SB), NOSPLIT, $0-96
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    panel_base+24(FP), CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	MOVQ    added_base+48(FP), DX
+	MOVQ    added_len+56(FP), BX
+	TESTQ   BX, BX
+	JLE     done55
+
+again56:
+	MOVL   (DX), SI
+	SHLQ   $0x08, SI
+	ADDQ   CX, SI
+	VPADDD (SI), Z0, Z0
+	VPADDD 64(SI), Z1, Z1
+	VPADDD 128(SI), Z2, Z2
+	VPADDD 192(SI), Z3, Z3
+	ADDQ   $+4, DX
+	SUBQ   $+1, BX
+	JG     again56
+
+done55:
+	MOVQ  removed_base+72(FP), DX
+	MOVQ  removed_len+80(FP), BX
+	TESTQ BX, BX
+	JLE   done57
+
+again58:
+	MOVL   (DX), SI
+	SHLQ   $0x08, SI
+	ADDQ   CX, SI
+	VPSUBD (SI), Z0, Z0
+	VPSUBD 64(SI), Z1, Z1
+	VPSUBD 128(SI), Z2, Z2
+	VPSUBD 192(SI), Z3, Z3
+	ADDQ   $+4, DX
+	SUBQ   $+1, BX
+	JG     again58
+
+done57:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VZEROUPPER
+	RET
+
+// func multiplyAVX512(fields *[6][]float32, rates *[6][]float32, first int, panel [][32]float32)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
+	MOVQ   rates+8(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   24(AX), DX
+	MOVQ   48(AX), BX
+	MOVQ   72(AX), SI
+	MOVQ   96(AX), DI
+	MOVQ   120(AX), AX
+	MOVQ   panel_base+24(FP), R8
+	XORL   R9, R9
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	MOVQ   panel_len+32(FP), R10
+	TESTQ  R10, R10
+	JLE    done59
+
+again60:
+	PREFETCHT0   1536(R8)
+	PREFETCHT0   1600(R8)
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VBROADCASTSS (CX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (DX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (BX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (SI)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (DI)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (AX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	PREFETCHT0   1664(R8)
+	PREFETCHT0   1728(R8)
+	VMOVUPS      128(R8), Z12
+	VMOVUPS      192(R8), Z13
+	VBROADCASTSS 4(CX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS 4(DX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS 4(BX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS 4(SI)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS 4(DI)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS 4(AX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	PREFETCHT0   1792(R8)
+	PREFETCHT0   1856(R8)
+	VMOVUPS      256(R8), Z12
+	VMOVUPS      320(R8), Z13
+	VBROADCASTSS 8(CX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS 8(DX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS 8(BX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS 8(SI)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS 8(DI)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS 8(AX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	PREFETCHT0   1920(R8)
+	PREFETCHT0   1984(R8)
+	VMOVUPS      384(R8), Z12
+	VMOVUPS      448(R8), Z13
+	VBROADCASTSS 12(CX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS 12(DX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS 12(BX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS 12(SI)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS 12(DI)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS 12(AX)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         $+512, R8
+	ADDQ         $+16, R9
+	SUBQ         $+4, R10
+	JG           again60
+
+done59:
+	MOVQ    fields+0(FP), AX
+	MOVQ    first+16(FP), CX
+	MOVQ    (AX), DX
+	VMOVUPS Z0, (DX)(CX*4)
+	VMOVUPS Z1, 64(DX)(CX*4)
+	MOVQ    24(AX), DX
+	VMOVUPS Z2, (DX)(CX*4)
+	VMOVUPS Z3, 64(DX)(CX*4)
+	MOVQ    48(AX), DX
+	VMOVUPS Z4, (DX)(CX*4)
+	VMOVUPS Z5, 64(DX)(CX*4)
+	MOVQ    72(AX), DX
+	VMOVUPS Z6, (DX)(CX*4)
+	VMOVUPS Z7, 64(DX)(CX*4)
+	MOVQ    96(AX), DX
+	VMOVUPS Z8, (DX)(CX*4)
+	VMOVUPS Z9, 64(DX)(CX*4)
+	MOVQ    120(AX), AX
+	VMOVUPS Z10, (AX)(CX*4)
+	VMOVUPS Z11, 64(AX)(CX*4)
+	VZEROUPPER
+	RET
+
+// func relaxSigmoidAVX512(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, SSE
+TEXT ·relaxSigmoidAVX512(SB), NOSPLIT, $0-68
+	MOVQ         rates_base+0(FP), AX
+	MOVQ         fields_base+24(FP), CX
+	VXORPS       Z0, Z0, Z0
+	VBROADCASTSS beta+48(FP), Z1
+	VBROADCASTSS threshold+52(FP), Z2
+	VBROADCASTSS step+56(FP), Z3
+	VMOVUPS      float3f800000<>+0(SB), Z4
+	VSUBPS       Z3, Z4, Z4
+	VMOVUPS      floatbf800000<>+0(SB), Z5
+	VXORPS       float3f800000<>+0(SB), Z5, Z5
+	MOVQ         rates_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done61
+
+again62:
+	VMOVUPS  (CX), Z6
+	VSUBPS   Z2, Z6, Z6
+	VMULPS   Z1, Z6, Z6
+	VMULPS   floatc038aa3b<>+0(SB), Z6, Z6
+	VMAXPS   floatc2200000<>+0(SB), Z6, Z6
+	VMINPS   float42200000<>+0(SB), Z6, Z6
+	VADDPS   float4b400000<>+0(SB), Z6, Z7
+	VSUBPS   float4b400000<>+0(SB), Z7, Z8
+	VSUBPS   Z8, Z6, Z6
+	VMOVUPS  float39218489<>+0(SB), Z8
+	VMULPS   Z6, Z8, Z8
+	VADDPS   float3aaec3ff<>+0(SB), Z8, Z8
+	VMULPS   Z6, Z8, Z8
+	VADDPS   float3c1d955b<>+0(SB), Z8, Z8
+	VMULPS   Z6, Z8, Z8
+	VADDPS   float3d635847<>+0(SB), Z8, Z8
+	VMULPS   Z6, Z8, Z8
+	VADDPS   float3e75fdf0<>+0(SB), Z8, Z8
+	VMULPS   Z6, Z8, Z8
+	VADDPS   float3f317218<>+0(SB), Z8, Z8
+	VMULPS   Z6, Z8, Z6
+	VADDPS   float3f800000<>+0(SB), Z6, Z8
+	VPSLLD   $0x17, Z7, Z6
+	VPADDD   Z6, Z8, Z8
+	VADDPS   float3f800000<>+0(SB), Z8, Z6
+	VMOVUPS  float3f800000<>+0(SB), Z7
+	VDIVPS   Z6, Z7, Z6
+	VMOVUPS  (AX), Z7
+	VSUBPS   Z7, Z6, Z8
+	VANDNPS  Z8, Z5, Z8
+	VMAXPS   Z8, Z0, Z0
+	VMULPS   Z4, Z7, Z7
+	VMULPS   Z3, Z6, Z6
+	VADDPS   Z7, Z6, Z6
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
+	VPMOVM2D K1, Z7
+	VANDPS   Z7, Z6, Z6
+	VMOVUPS  Z6, (AX)
+	ADDQ     $+64, AX
+	ADDQ     $+64, CX
+	SUBQ     $+16, DX
+	JG       again62
+
+done61:
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VMAXPS        Y1, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPSHUFD       $0x4e, X0, X1
+	VMAXPS        X1, X0, X0
+	VPSHUFD       $0xb1, X0, X1
+	VMAXPS        X1, X0, X0
+	MOVSS         X0, gap+64(FP)
+	VZEROUPPER
+	RET
+
+// func relaxLinearAVX512(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, SSE
+TEXT ·relaxLinearAVX512(SB), NOSPLIT, $0-68
+	MOVQ         rates_base+0(FP), AX
+	MOVQ         fields_base+24(FP), CX
+	VXORPS       Z0, Z0, Z0
+	VBROADCASTSS beta+48(FP), Z1
+	VBROADCASTSS threshold+52(FP), Z2
+	VBROADCASTSS step+56(FP), Z3
+	VMOVUPS      float3f800000<>+0(SB), Z4
+	VSUBPS       Z3, Z4, Z4
+	VMOVUPS      floatbf800000<>+0(SB), Z5
+	VXORPS       float3f800000<>+0(SB), Z5, Z5
+	MOVQ         rates_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done63
+
+again64:
+	VMOVUPS  (CX), Z6
+	VSUBPS   Z2, Z6, Z6
+	VMULPS   Z1, Z6, Z6
+	VMAXPS   float00000000<>+0(SB), Z6, Z6
+	VMINPS   float3f800000<>+0(SB), Z6, Z6
+	VMOVUPS  (AX), Z7
+	VSUBPS   Z7, Z6, Z8
+	VANDNPS  Z8, Z5, Z8
+	VMAXPS   Z8, Z0, Z0
+	VMULPS   Z4, Z7, Z7
+	VMULPS   Z3, Z6, Z6
+	VADDPS   Z7, Z6, Z6
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
+	VPMOVM2D K1, Z7
+	VANDPS   Z7, Z6, Z6
+	VMOVUPS  Z6, (AX)
+	ADDQ     $+64, AX
+	ADDQ     $+64, CX
+	SUBQ     $+16, DX
+	JG       again64
+
+done63:
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VMAXPS        Y1, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPSHUFD       $0x4e, X0, X1
+	VMAXPS        X1, X0, X0
+	VPSHUFD       $0xb1, X0, X1
+	VMAXPS        X1, X0, X0
+	MOVSS         X0, gap+64(FP)
+	VZEROUPPER
+	RET
+
+// func relaxStepAVX512(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, SSE
+TEXT ·relaxStepAVX512(SB), NOSPLIT, $0-68
+	MOVQ         rates_base+0(FP), AX
+	MOVQ         fields_base+24(FP), CX
+	VXORPS       Z0, Z0, Z0
+	VBROADCASTSS beta+48(FP), Z1
+	VBROADCASTSS threshold+52(FP), Z2
+	VBROADCASTSS step+56(FP), Z3
+	VMOVUPS      float3f800000<>+0(SB), Z4
+	VSUBPS       Z3, Z4, Z4
+	VMOVUPS      floatbf800000<>+0(SB), Z5
+	VXORPS       float3f800000<>+0(SB), Z5, Z5
+	MOVQ         rates_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done65
+
+again66:
+	VMOVUPS  (CX), Z6
+	VSUBPS   Z2, Z6, Z6
+	VMULPS   Z1, Z6, Z6
+	VCMPPS   $0x0d, float00000000<>+0(SB), Z6, K1
+	VPMOVM2D K1, Z6
+	VANDPS   float3f800000<>+0(SB), Z6, Z6
+	VMOVUPS  (AX), Z7
+	VSUBPS   Z7, Z6, Z8
+	VANDNPS  Z8, Z5, Z8
+	VMAXPS   Z8, Z0, Z0
+	VMULPS   Z4, Z7, Z7
+	VMULPS   Z3, Z6, Z6
+	VADDPS   Z7, Z6, Z6
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
+	VPMOVM2D K1, Z7
+	VANDPS   Z7, Z6, Z6
+	VMOVUPS  Z6, (AX)
+	ADDQ     $+64, AX
+	ADDQ     $+64, CX
+	SUBQ     $+16, DX
+	JG       again66
+
+done65:
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VMAXPS        Y1, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPSHUFD       $0x4e, X0, X1
+	VMAXPS        X1, X0, X0
+	VPSHUFD       $0xb1, X0, X1
+	VMAXPS        X1, X0, X0
+	MOVSS         X0, gap+64(FP)
 	VZEROUPPER
 	RET

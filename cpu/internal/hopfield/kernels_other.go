@@ -2,4 +2,6 @@
 
 package hopfield
 
-var vector = portable
+import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+
+func kernelsOf(isa.Tier) *kernels { return portable }

@@ -48,7 +48,7 @@ func (r *relaxer) run(ctx context.Context, n *network, job *model.Rate, first in
 	batch := r.start(n, job, first, results)
 	// Fields leave out the weights' factor, so the gain takes it in.
 	beta, threshold, step := float32(job.Beta*job.WeightFactor()), float32(job.Threshold/job.WeightFactor()), float32(job.TimeStep)
-	most, rest, split := n.relax[job.Gain], portable.relax[job.Gain], job.N&^7
+	most, rest, split := n.relax[job.Gain], portable.relax[job.Gain], job.N&^15
 	for len(batch) > 0 {
 		if err := ctx.Err(); err != nil {
 			return err

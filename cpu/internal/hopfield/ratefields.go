@@ -1,14 +1,14 @@
 package hopfield
 
 import (
-	"math"
+	"math/bits"
 
 	"github.com/spinwalk/spinwalk/model"
 )
 
 // A tile of fields stays in registers while its weights pass.
 const (
-	tileNeurons = 16
+	tileNeurons = 32
 	tileProbes  = 6
 )
 
@@ -19,9 +19,12 @@ func layWeights(weights *model.Weights, n int) weightPanels {
 	panels := make(weightPanels, roundUp(n, tileNeurons)/tileNeurons)
 	for b := range panels {
 		panel := make([][tileNeurons]float32, roundUp(n, 4))
-		for k := range min(tileNeurons, n-b*tileNeurons) {
-			for j, weight := range weights.Row(b*tileNeurons + k) {
-				panel[j][k] = weight
+		// Strips of the panel stay in the level 1 cache while they are filled.
+		for first := 0; first < n; first += block {
+			for k := range min(tileNeurons, n-b*tileNeurons) {
+				for j, weight := range weights.Row(b*tileNeurons + k)[first:min(first+block, n)] {
+					panel[first+j][k] = weight
+				}
 			}
 		}
 		panels[b] = panel
@@ -77,6 +80,7 @@ func (r *relaxer) findFields(n *network, batch []*rateProbe) {
 func (r *relaxer) findOverlaps(n *network, p *rateProbe) {
 	patterns, groups := n.memory.P, n.toOverlaps.groups
 	r.overlaps, r.sums = zeroed(r.overlaps, patterns+1), resize(r.sums, n.columnWords*block)
+	overlaps := r.overlaps
 	for g := 0; g < groups; g += scanGroups {
 		r.tables = resize(r.tables, min(scanGroups, groups-g))
 		r.parts = resize(r.parts, 4*len(r.tables))
@@ -84,20 +88,27 @@ func (r *relaxer) findOverlaps(n *network, p *rateProbe) {
 		n.tabulate(r.tables, r.parts)
 		clear(r.sums)
 		n.scanWide(r.sums, n.toOverlaps.codes[g:], groups, r.tables)
-		for mu, sum := range r.sums[:len(r.overlaps)] {
-			r.overlaps[mu] += int64(uint32(sum))
+		for mu, sum := range r.sums[:len(overlaps)] {
+			overlaps[mu] += int64(uint32(sum))
 		}
 	}
-	overlaps, mean := r.overlaps[:patterns], n.rule.Activity*r.overlaps[patterns]
-	largest, all := int64(1), int64(0)
-	for mu, sum := range overlaps {
-		overlaps[mu] = n.rule.Unit*sum - mean
-		size := max(overlaps[mu], -overlaps[mu])
-		largest, all = max(largest, size), all+size>>9
-	}
-	p.scale = (1 << 21) / float64(max(largest, all+int64(patterns)))
 	p.x, p.sums = zeroed(p.x, 4*n.toFields.groups), resize(p.sums, len(p.fields))
-	for mu, overlap := range overlaps {
-		p.x[mu] = int32(math.RoundToEven(float64(overlap) * p.scale))
+	p.scale = centre(p.x, overlaps[:patterns], n.rule.Unit, n.rule.Activity*overlaps[patterns])
+}
+
+// centre sets x to unit·sums − mean, rounded after scaling, and returns the scale.
+func centre(x []int32, sums []int64, unit, mean int64) float64 {
+	x = x[:len(sums)]
+	var digits, all uint64
+	for mu, sum := range sums {
+		sum = unit*sum - mean
+		size := uint64(sum ^ sum>>63)
+		sums[mu], digits, all = sum, digits|size, all+size>>8
 	}
+	// Each x stays within 2²¹, and their sizes sum to about 2³⁰ at most.
+	shift := max(bits.Len64(digits|(all+uint64(len(sums)))>>1)-21, 0) & 63
+	for mu, half := 0, int64(1)<<shift>>1; mu < len(sums); mu++ {
+		x[mu] = int32((sums[mu] + half) >> shift)
+	}
+	return 1 / float64(int64(1)<<shift)
 }

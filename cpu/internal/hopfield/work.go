@@ -31,10 +31,7 @@ func newWorker[J model.Job, P any](
 	threads int, newRunner func() runner[J, P], build func(context.Context, *network, *J, uint64) (probes int, err error),
 ) Worker[J, P] {
 	return func(ctx context.Context, queue *model.Queue[J, model.Probed[P]], tier isa.Tier, workers int) error {
-		n, runners := &network{kernels: vector}, make([]runner[J, P], (threads+workers-1)/workers)
-		if tier == isa.Portable {
-			n.kernels = portable
-		}
+		n, runners := &network{kernels: kernelsOf(tier)}, make([]runner[J, P], (threads+workers-1)/workers)
 		for i := range runners {
 			runners[i] = newRunner()
 		}
