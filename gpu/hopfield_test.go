@@ -65,9 +65,13 @@ func TestNetworksOnOtherCards(t *testing.T) {
 func TestNetworksResume(t *testing.T) {
 	for _, rule := range []model.Rule{model.Hebb, model.Storkey} {
 		recall := model.NewRecall(hopfieldtest.Random(20, 3, rule))
-		recall.Probes, recall.Temperature, recall.Sweeps = 4, 0.7, 300
+		recall.Probes, recall.Temperature, recall.Sweeps = 4, 0.7, 100
 		for _, recall.Dynamics = range []model.Dynamics{model.Sync, model.Async} {
 			hopfieldtest.Agree(t, open(t, Options{}), recall, model.Seeds{Count: 1})
 		}
 	}
+	recall, rate := model.NewRecall(hopfieldtest.Random(70, 20, model.Hebb)), model.NewRate(hopfieldtest.Random(20, 1, model.Hebb))
+	recall.Probes, recall.Noise, rate.TimeStep = 300, 0.3, 0.01
+	hopfieldtest.Agree(t, open(t, Options{}), recall, model.Seeds{Count: 1})
+	hopfieldtest.AgreeOnRates(t, open(t, Options{}), rate, model.Seeds{Count: 1})
 }

@@ -98,9 +98,7 @@ func (b *probeBatch[P]) buildsOnHost() bool {
 	return b.memory.NeedsMatrix() && !b.memory.SameForAllSeeds()
 }
 
-func (b *probeBatch[P]) blocks(probes uint64) uint64 {
-	return b.plan.seeds * ceilDiv(probes, uint64(b.shape.probes))
-}
+func (b *probeBatch[P]) blocks() uint64 { return b.plan.seeds * ceilDiv(b.plan.probes, b.plan.span) }
 
 // networks returns 1 if the flag says that the seeds share a thing, and otherwise their number.
 func (b *probeBatch[P]) networks(shared uint64) uint64 { return max(1, (1-shared)*b.plan.seeds) }
@@ -110,6 +108,7 @@ func (b *probeBatch[P]) networks(shared uint64) uint64 { return max(1, (1-shared
 func (b *probeBatch[P]) place(address, seeds uint64) int64 {
 	all, p := layout{address}, &b.plan
 	p.seeds = seeds
+	seats := uint64(b.shape.probes)
 	add := func(bytes uint64) uint64 { return all.add(int(bytes)) }
 	networks, hebbian, probes := b.networks(p.sharesPatterns), asFlag(!b.memory.NeedsMatrix()), seeds*b.partProbes
 	p.rows, p.columns = add(networks*p.paddedN*p.paddedP/8), add(hebbian*networks*p.paddedN*p.paddedP/8)
@@ -117,7 +116,7 @@ func (b *probeBatch[P]) place(address, seeds uint64) int64 {
 	p.matrix, p.cues = add((1-hebbian)*b.networks(p.sharesMatrix)*4*p.n*p.n), add(p.cueCount*p.paddedN/8)
 	p.heats, p.logarithms = add(8*seeds), add(uint64(4*len(model.Logarithms())))
 	p.rates, p.states, p.status = add(probes*b.stateBytes), add(probes*p.paddedN/8), add(8*probes)
-	p.scratch, p.running = add(b.blocks(b.partProbes)*uint64(b.shape.probes)*4*p.scratchWords), add(4)
+	p.scratch, p.running = add(seeds*ceilDiv(b.partProbes, seats)*seats*4*p.scratchWords), add(4)
 	return int64(all.size - address)
 }
 
@@ -144,7 +143,7 @@ func (b *probeBatch[P]) uploadMatrices(shelf *model.Shelf[laidMatrix], lay func(
 	}
 	laid := make([]laidMatrix, b.networks(b.plan.sharesMatrix))
 	err := onAllCores(len(laid), func(k int) (err error) {
-		laid[k], err = shelf.Get(b.memory, func() (laidMatrix, error) {
+		laid[k], err = shelf.Get(b.ctx, b.memory, func() (laidMatrix, error) {
 			weights, err := b.memory.Matrix(b.ctx, b.results[k].Seed)
 			if err != nil {
 				return laidMatrix{}, err
@@ -176,6 +175,10 @@ func (b *probeBatch[P]) nextPart() (load float64, err error) {
 	p := &b.plan
 	p.firstProbe += p.probes
 	p.probes = min(b.partProbes, uint64(b.probing.Probes)-p.firstProbe)
+	// A block on tensor cores seats a new probe as one ends, so it does not idle beside a slow one.
+	if p.span = uint64(b.shape.probes); b.shape == syncTensorKernel && !b.probing.Records() {
+		p.span = max(p.span, ceilDiv(p.probes, max(1, uint64(b.resident)/p.seeds)))
+	}
 	b.round, b.running = 0, uint32(p.seeds*p.probes)
 	err = cmp.Or(b.Zero(p.states, int64(p.running+4-p.states)), b.setUp("hopfieldCues", p.seeds*p.probes), b.Synchronize())
 	if err == nil && b.probing.Records() {
@@ -188,7 +191,7 @@ func (b *probeBatch[P]) load() float64 {
 	if b.buildsOnHost() || b.probing.Records() {
 		return 1 // the host is the limit, and its memory
 	}
-	return float64(min(b.blocks(b.plan.probes), uint64(b.running))) / float64(b.resident)
+	return float64(min(b.blocks(), uint64(b.running))) / float64(b.resident)
 }
 
 func (b *probeBatch[P]) advance(stream int) error {
@@ -196,7 +199,7 @@ func (b *probeBatch[P]) advance(stream int) error {
 	// no more if the host keeps records.
 	b.plan.cycles = asFlag(!b.probing.Records()) * uint64(float64(b.sliceCycles())/max(1, b.load()))
 	b.round++
-	return launch(b.sweeper, grid{int(b.blocks(b.plan.probes)), b.shape.threads, b.shape.sharedBytes(), stream}, &b.plan)
+	return launch(b.sweeper, grid{int(b.blocks()), b.shape.threads, b.shape.sharedBytes(), stream}, &b.plan)
 }
 
 func (b *probeBatch[P]) collect(ended func(finish[model.Probed[P]])) (load float64, err error) {

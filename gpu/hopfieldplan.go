@@ -9,22 +9,22 @@ import (
 // These, and the types below, are the twins of those in kernels/hopfield.
 const (
 	setupThreads = 128
-	booksBytes   = 40
+	booksBytes   = 64
 	mostPlanes   = 21
 	vectorBits   = 256
 )
 
 type networkPlan struct {
-	n, p, paddedN, paddedP                                    uint64
-	active, copyChance, flips, cueCount                       uint64
-	sharesPatterns, sharesMatrix, lowActivity, selfCoupling   uint64
-	unit, activity, offset, scale                             uint64
-	firstSeed, seeds, firstProbe, probes, sweeps, cycles      uint64
-	threshold, heats, cold                                    uint64
-	gain, beta, knee, step, tolerance, silentRate, activeRate uint64
-	rows, columns, sizes, counts, matrix, cues                uint64
-	logarithms, states, rates, status, running                uint64
-	scratch, scratchWords, _                                  uint64
+	n, p, paddedN, paddedP                                     uint64
+	active, copyChance, flips, cueCount                        uint64
+	sharesPatterns, sharesMatrix, lowActivity, selfCoupling    uint64
+	unit, activity, offset, scale                              uint64
+	firstSeed, seeds, firstProbe, probes, span, sweeps, cycles uint64
+	threshold, heats, cold                                     uint64
+	gain, beta, knee, step, tolerance, silentRate, activeRate  uint64
+	rows, columns, sizes, counts, matrix, cues                 uint64
+	logarithms, states, rates, status, running                 uint64
+	scratch, scratchWords, _                                   uint64
 }
 
 type probeStatus struct {
@@ -79,7 +79,7 @@ func recallPlan(job *model.Recall, tensorCores bool) (networkKernel, networkPlan
 	if job.NeedsMatrix() {
 		inputs = plan.paddedN
 	}
-	plan.scratchWords = inputs + (3*plan.paddedN+mostPlanes*plan.paddedP)/32
+	plan.scratchWords = inputs + booksBytes/4 + (3*plan.paddedN+mostPlanes*plan.paddedP)/32
 	switch {
 	case job.Dynamics == model.Async:
 		if k, plan.scratchWords = asyncKernel, inputs+plan.paddedN; job.NeedsMatrix() {

@@ -27,16 +27,6 @@ INLINE void drawRows(const Plan &plan) {
     }
 }
 
-// Mirrors the 32×32 bit matrix of which each lane has a row.
-INLINE u32 transposeWarp(u32 word) {
-#pragma unroll
-    for (u32 half = 16; half > 0; half /= 2) {
-        u32 low = ~0u / ((1u << half) + 1), other = __shfl_xor_sync(wholeWarp, word, half);
-        word = warp().lane() & half ? (word & ~low) | (other >> half & low) : (word & low) | (other << half & ~low);
-    }
-    return word;
-}
-
 // A thread builds one neuron's column, and counts the bits of that and of some rows.
 INLINE void buildColumns(const Plan &plan) {
     Network net(plan, threadNumber() / plan.paddedN);

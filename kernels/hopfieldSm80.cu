@@ -36,7 +36,9 @@ struct TensorTile {
             for (u32 k = 0; k < 2 * steps * laneRows; k++)
                 held[k / laneRows][k % laneRows] = q + k / laneRows < quads ? from[(q + k / laneRows) * 4 * matrix.count + k % laneRows * 32] : 0;
             for (u32 plane = planes; plane-- > 0;) {
-                const u32 *b = digits + (plane * quads + q) * 32;
+                u32 b[2 * steps];
+#pragma unroll
+                for (u32 k = 0; k < 2 * steps; k++) b[k] = q + k / 2 * 2 < quads ? digits[(plane * quads + q + k) * 32] : 0;
 #pragma unroll
                 for (u32 r = 0; r < laneRows; r++) d[r][0] *= 2, d[r][1] *= 2;
 #pragma unroll
@@ -45,7 +47,7 @@ struct TensorTile {
 #pragma unroll
                     for (u32 r = 0; r < laneRows; r += 2)
                         mmaAndCount(d[r][0], d[r][1], d[r + 1][0], d[r + 1][1], held[k][r], held[k][r + 1], held[k + 1][r], held[k + 1][r + 1],
-                                    b[32 * k], b[32 * k + 32]);
+                                    b[k], b[k + 1]);
                 }
             }
 #pragma unroll

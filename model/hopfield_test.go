@@ -92,6 +92,13 @@ func TestRulesAgreeWithTheirDefinitions(t *testing.T) {
 	}
 }
 
+func TestAFullSetProjectsOntoEverything(t *testing.T) {
+	w, err := new(Memory{N: 12, P: 30, Rule: Projection}).Matrix(t.Context(), 0)
+	if err != nil || !reflect.DeepEqual(w.values, make([]float32, 144)) {
+		t.Errorf("the identity without its diagonal is not %v: %v", w, err)
+	}
+}
+
 func square(n int, values any) *tensor.Dense {
 	return tensor.New(tensor.WithShape(n, n), tensor.WithBacking(values))
 }

@@ -28,6 +28,9 @@ func (m *Memory) Matrix(ctx context.Context, seed uint64) (*Weights, error) {
 	for i := 0; i < m.N && ctx.Err() == nil; i++ {
 		for j := range i + 1 {
 			sum := w.values[i*m.N+j] + w.values[j*m.N+i]
+			if sum > -0x1p-36 && sum < 0x1p-36 {
+				sum = 0 // the rounding error of a weight that should vanish
+			}
 			w.values[i*m.N+j], w.values[j*m.N+i] = sum, sum
 		}
 		if !m.SelfCoupling {

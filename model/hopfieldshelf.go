@@ -1,6 +1,9 @@
 package model
 
-import "sync"
+import (
+	"context"
+	"sync"
+)
 
 // A Shelf keeps a backend's form of the last memory whose weights are the same for all seeds, so
 // that seeds, tasks and threads share one copy. The zero value is empty.
@@ -11,15 +14,30 @@ type Shelf[T any] struct {
 }
 
 // Get returns what build returns, and calls it only if the shelf does not hold the memory's weights.
-func (s *Shelf[T]) Get(memory *Memory, build func() (T, error)) (T, error) {
-	if !memory.SameForAllSeeds() {
-		return build()
+// Laying out a large matrix takes seconds, and a cancelled caller does not wait for that.
+func (s *Shelf[T]) Get(ctx context.Context, memory *Memory, build func() (T, error)) (none T, err error) {
+	get := sync.OnceValues(build)
+	if memory.SameForAllSeeds() {
+		s.mutex.Lock()
+		if s.memory != *memory {
+			s.memory, s.get = *memory, get
+		}
+		get = s.get
+		s.mutex.Unlock()
 	}
-	s.mutex.Lock()
-	if s.memory != *memory {
-		s.memory, s.get = *memory, sync.OnceValues(build)
+	// Up to this size, handing over to another goroutine would cost more than it could save.
+	if memory.N <= 2048 {
+		return get()
 	}
-	get := s.get
-	s.mutex.Unlock()
-	return get()
+	built := make(chan struct{})
+	go func() {
+		_, _ = get()
+		close(built)
+	}()
+	select {
+	case <-ctx.Done():
+		return none, ctx.Err()
+	case <-built:
+		return get()
+	}
 }

@@ -37,6 +37,12 @@ struct Levels {
         i64 self = plan.selfCoupling ? 0 : rule.weight(patterns, patterns, patterns);
         return i64(plan.unit * rule.gain()) * sum + perPattern * patterns + constant - self * rule.value(on);
     }
+
+    // The same for the Hebb rule. Its terms may wrap around, but the field does not.
+    INLINE int plainField(const Plan &plan, u32 sum, u32 patterns, u32 on) const {
+        u32 self = plan.selfCoupling ? 0 : plan.p;
+        return 4 * sum + u32(perPattern) * patterns + (u32(constant) + self) - on * (2 * self);
+    }
 };
 
 // A warp counts the set bits of a vector.

@@ -22,15 +22,16 @@ INLINE void sweepMatrix(const Plan &plan) {
     Sweeper<1> s(plan);
     u32 *fields = s.group.take<u32>(plan.paddedN);
     s.run([&] {
-        BitVectors state = s.stateAfter(s.sweep), earlier = s.stateAfter(s.sweep + 2);
+        BitVectors state = s.state(), earlier = s.previous();
+        const Seat &seat = s.books.seats[0];
         for (u32 first = 32 * s.own; first < plan.n; first += blockDim.x) {
             u32 i = first + warp().lane(), word = 0;
             if (i < plan.n) {
-                fields[i] += s.sweep == 0 ? sumInputs<false>(plan, s.net, i, state, state) : sumInputs<true>(plan, s.net, i, state, earlier);
-                s.decide(word, 0, i, int(fields[i]));
+                fields[i] += seat.sweeps == 0 ? sumInputs<false>(plan, s.net, i, state, state) : sumInputs<true>(plan, s.net, i, state, earlier);
+                word = s.decide(seat, i, int(fields[i]));
             }
             word = CountingTile::join(word);
-            if (warp().lane() == 0) s.stateAfter(s.sweep + 1).word(0, first / 32) = word;
+            if (warp().lane() == 0) s.next().word(0, first / 32) = word;
         }
     });
 }

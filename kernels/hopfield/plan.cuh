@@ -15,13 +15,13 @@ struct Status {
 };
 
 // A launch runs `probes` probes, from firstProbe on, for each of `seeds` seeds. A block runs a group
-// of one seed's probes. Numbers that are not whole travel as their bits.
+// of `span` of one seed's probes. Numbers that are not whole travel as their bits.
 #define PLAN(FIELD) \
     FIELD(u32, n) FIELD(u32, p) FIELD(u32, paddedN) FIELD(u32, paddedP) \
     FIELD(u32, active) FIELD(u32, copyChance) FIELD(u32, flips) FIELD(u32, cueCount) \
     FIELD(bool, sharesPatterns) FIELD(bool, sharesMatrix) FIELD(bool, lowActivity) FIELD(bool, selfCoupling) \
     FIELD(int, unit) FIELD(int, activity) FIELD(int, offset) FIELD(i64, scale) \
-    FIELD(u64, firstSeed) FIELD(u32, seeds) FIELD(u32, firstProbe) FIELD(u32, probes) FIELD(u32, sweeps) FIELD(i64, cycles) \
+    FIELD(u64, firstSeed) FIELD(u32, seeds) FIELD(u32, firstProbe) FIELD(u32, probes) FIELD(u32, span) FIELD(u32, sweeps) FIELD(i64, cycles) \
     FIELD(i64, threshold) FIELD(double *, heats) FIELD(bool, cold) \
     FIELD(u32, gain) FIELD(u64, beta) FIELD(u64, knee) FIELD(u64, step) FIELD(u64, tolerance) FIELD(u64, silentRate) FIELD(u64, activeRate) \
     FIELD(Quad *, rows) FIELD(Quad *, columns) FIELD(u32 *, sizes) FIELD(u32 *, counts) FIELD(int *, matrix) FIELD(Quad *, cues) \
@@ -44,6 +44,16 @@ INLINE double asDouble(u64 bits) {
 INLINE u32 least(u32 a, u32 b) { return a < b ? a : b; }
 
 INLINE Team<32> warp() { return Team<32>::inStep(); }
+
+// Mirrors the 32×32 bit matrix of which each lane has a row.
+INLINE u32 transposeWarp(u32 word) {
+#pragma unroll
+    for (u32 half = 16; half > 0; half /= 2) {
+        u32 low = ~0u / ((1u << half) + 1), other = __shfl_xor_sync(wholeWarp, word, half);
+        word = warp().lane() & half ? (word & ~low) | (other >> half & low) : (word & low) | (other << half & ~low);
+    }
+    return word;
+}
 
 // Bit vectors that lie side by side: first quad 0 of each, then quad 1 of each, and so on. A warp
 // reads neighbouring vectors in one access, in the order that tensor cores want too. Vectors are
@@ -71,7 +81,7 @@ struct Network {
     }
 };
 
-// The probes of a block.
+// The probes of a block, which sweeps that many at a time.
 template <u32 Probes>
 struct Group {
     u32 seed, first, count;
@@ -79,8 +89,8 @@ struct Group {
     u32 *scratch;
 
     INLINE explicit Group(const Plan &plan) {
-        u32 groups = (plan.probes + Probes - 1) / Probes, within = blockIdx.x % groups * Probes;
-        seed = blockIdx.x / groups, first = plan.firstProbe + within, count = least(Probes, plan.probes - within);
+        u32 groups = (plan.probes + plan.span - 1) / plan.span, within = blockIdx.x % groups * plan.span;
+        seed = blockIdx.x / groups, first = plan.firstProbe + within, count = least(plan.span, plan.probes - within);
         slot = u64(seed) * plan.probes + within, scratch = plan.scratch + blockIdx.x * plan.scratchWords * Probes;
     }
 

@@ -107,7 +107,7 @@ func (n *network) batchSize() int {
 
 // panelsOf lays out a seed's matrix, once for all seeds if they have the same.
 func panelsOf[T any](ctx context.Context, n *network, shelf *model.Shelf[T], lay func(*model.Weights, int) T) (T, error) {
-	return shelf.Get(&n.memory, func() (panels T, err error) {
+	return shelf.Get(ctx, &n.memory, func() (panels T, err error) {
 		weights, err := n.memory.Matrix(ctx, n.seed)
 		if err != nil {
 			return panels, err
