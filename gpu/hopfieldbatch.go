@@ -194,6 +194,7 @@ func (b *probeBatch[P]) load() float64 {
 	return float64(min(b.blocks(), uint64(b.running))) / float64(b.resident)
 }
 
+//nolint:unused // It implements batch, which the linter cannot see through the type parameter.
 func (b *probeBatch[P]) advance(stream int) error {
 	// Blocks that cannot all be resident share the launch's time. Each makes at least one sweep, and
 	// no more if the host keeps records.
@@ -202,6 +203,7 @@ func (b *probeBatch[P]) advance(stream int) error {
 	return launch(b.sweeper, grid{int(b.blocks()), b.shape.threads, b.shape.sharedBytes(), stream}, &b.plan)
 }
 
+//nolint:unused // As for advance.
 func (b *probeBatch[P]) collect(ended func(finish[model.Probed[P]])) (load float64, err error) {
 	p, running := &b.plan, make([]uint32, 1)
 	if err := cmp.Or(b.Download(asBytes(running), p.running), b.Zero(p.running, 4)); err != nil {

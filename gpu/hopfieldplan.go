@@ -19,7 +19,7 @@ type networkPlan struct {
 	active, copyChance, flips, cueCount                        uint64
 	sharesPatterns, sharesMatrix, lowActivity, selfCoupling    uint64
 	unit, activity, offset, scale                              uint64
-	firstSeed, seeds, firstProbe, probes, span, sweeps, cycles uint64
+	firstSeed, seeds, firstProbe, probes, span, sweeps, cycles uint64 //nolint:unused // probeBatch.advance sets cycles.
 	threshold, heats, cold                                     uint64
 	gain, beta, knee, step, tolerance, silentRate, activeRate  uint64
 	rows, columns, sizes, counts, matrix, cues                 uint64
