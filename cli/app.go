@@ -53,7 +53,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 
 // fileCommands lists, by family, the commands that work on users' files and are no studies.
 func fileCommands() map[string][]*cli.Command {
-	return map[string][]*cli.Command{"perceptron": {learnCommand(), classifyCommand()}}
+	return map[string][]*cli.Command{"perceptron": {learnCommand(), classifyCommand()}, "hopfield": {storeCommand(), recallCommand()}}
 }
 
 func runApp(ctx context.Context, commands []*cli.Command, args []string, stdout, stderr io.Writer) error {

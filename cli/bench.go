@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"os"
+	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -24,9 +27,9 @@ func benchCommand() *cli.Command {
 		Usage:     "time one core, all cores and the GPU",
 		ArgsUsage: "[FILTER...]",
 		Description: filterHelp + "Without one, the headline cases run.\n\n" +
-			examples("bench", "walk/swf/n=1001", "--backend cpu --threads 1 --tiers --format json", "--backend gpu --seeds 1e6 walk/swf/n=101"),
+			examples("bench", "walk/swf/n=1001", "--backend cpu --threads 1 --tiers portable --format json", "--backend gpu --seeds 1e6 walk/swf/n=101"),
 		Flags: append(backendFlags(),
-			&cli.BoolFlag{Name: "tiers", Usage: "also time the CPU's slower tiers", DisableDefaultText: true},
+			&cli.StringFlag{Name: "tiers", Usage: "time one core on each tier in `LIST`, such as portable,avx2", DefaultText: "the fastest"},
 			&cli.StringFlag{Name: "repeats", Usage: "time each case `COUNT` times", Value: "3"},
 			&cli.DurationFlag{Name: "time", Usage: "take enough seeds for about this `DURATION`", Value: time.Second},
 			&cli.StringFlag{Name: "seeds", Usage: "take `COUNT` seeds instead"},
@@ -88,24 +91,19 @@ func benchOptions(c *cli.Context) (options bench.Options, err error) {
 }
 
 func benchContenders(c *cli.Context) (contenders []bench.Contender, err error) {
-	var settings []cpu.Options
-	if tiers := cpu.Tiers(); c.String("backend") != "gpu" {
-		if !c.Bool("tiers") {
-			tiers = tiers[len(tiers)-1:]
-		}
-		for _, tier := range tiers {
-			settings = append(settings, cpu.Options{Tier: tier, Threads: 1})
-		}
-		settings = append(settings, cpu.Options{Threads: c.Int("threads")})
-	}
-	for i, options := range settings {
-		backend, err := cpu.New(options)
-		switch {
-		case err != nil:
-			return nil, err
-		case i < len(settings)-1:
+	if c.String("backend") != "gpu" {
+		for tier := range strings.SplitSeq(c.String("tiers"), ",") {
+			backend, err := cpu.New(cpu.Options{Tier: cpu.Tier(tier), Threads: 1})
+			if err != nil {
+				return nil, err
+			}
 			contenders = append(contenders, bench.Contender{Backend: backend, On: bench.OneCore})
-		case backend.Name() != contenders[i-1].Name():
+		}
+		if threads := cmp.Or(c.Int("threads"), runtime.GOMAXPROCS(0)); threads > 1 {
+			backend, err := cpu.New(cpu.Options{Threads: threads})
+			if err != nil {
+				return nil, err
+			}
 			contenders = append(contenders, bench.Contender{Backend: backend, On: bench.AllCores})
 		}
 	}

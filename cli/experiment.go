@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -64,7 +63,7 @@ func studyFlags(e *study.Experiment) []cli.Flag {
 	flags := append(seedFlags(e.Seeds),
 		&cli.StringFlag{Name: "out", Usage: "keep every seed's row in the run folder `DIR`, and compute only what it lacks"},
 		&cli.StringFlag{Name: "shard", Usage: "run only slice `I/N` of the seeds, with I from 1 to N"})
-	if e.Has(study.DataParam.Name) {
+	if e.Has(study.DataParam.Name) && !e.Has(study.WeightsParam.Name) {
 		flags = append(flags, labelFlags()...)
 	}
 	for _, export := range e.Exports {
@@ -95,20 +94,10 @@ func readStudy(c *cli.Context, e *study.Experiment) (s study.Study, err error) {
 	if err := checkOutputs(c, s.Dir); err != nil {
 		return s, err
 	}
-	if !e.Has(study.DataParam.Name) || !c.Args().Present() && !c.IsSet("label") && !c.IsSet("labels") {
-		return s, cmp.Or(noArguments(c), s.Validate(), checkExports(c, s))
-	}
-	set, err := readLabelled(c)
-	if errors.Is(err, fs.ErrNotExist) && !c.IsSet("labels") {
-		return s, model.Invalid("unexpected argument %q: there is no such file of patterns, and a list takes commas", c.Args().First())
-	} else if err != nil {
+	if s.Inputs, err = readInputs(c, e); err != nil {
 		return s, err
 	}
-	s.Data = set.Folded()
-	if err = s.Validate(); err == nil {
-		describeSet(c, set, allPlus)
-	}
-	return s, err
+	return s, cmp.Or(s.Validate(), checkExports(c, s))
 }
 
 // parseShard takes 0/n for n/n, so that numbering the shards from 0 covers them all too.
@@ -124,7 +113,7 @@ func parseShard(text string) (folder.Shard, error) {
 
 func runExperiment(c *cli.Context, s study.Study) error {
 	backend, err := openBackend(c, func(ctx context.Context, backend model.Backend) error {
-		rehearsal := study.Study{Experiment: s.Experiment, Params: s.Params, Data: s.Data, Seeds: s.Shard.Of(s.Seeds)}
+		rehearsal := study.Study{Experiment: s.Experiment, Params: s.Params, Inputs: s.Inputs, Seeds: s.Shard.Of(s.Seeds)}
 		_, err := rehearsal.Run(ctx, study.Machine{Backend: backend, Threads: c.Int("threads")})
 		return err
 	})

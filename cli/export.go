@@ -17,11 +17,7 @@ func checkExports(c *cli.Context, s study.Study) error {
 		if s.Shard.Count > 0 {
 			return model.Invalid("--%s cannot be written by shards: run it apart, and choose its seeds with --first-seed and --seeds", export.Option)
 		}
-		err := checkOutputFile(c, export.Option, s.Dir)
-		for _, task := range tasks {
-			err = cmp.Or(err, export.Check(task))
-		}
-		return err
+		return cmp.Or(checkOutputFile(c, export.Option, s.Dir), export.Check(tasks))
 	})
 }
 

@@ -2,12 +2,20 @@ package cli
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study"
 	"github.com/spinwalk/spinwalk/study/datafile"
+	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
 func labelFlags() []cli.Flag {
@@ -43,6 +51,34 @@ func readLabelled(c *cli.Context) (*datafile.Set, error) {
 	return set, nil
 }
 
+// readInputs reads the files that an experiment's command names, if any.
+func readInputs(c *cli.Context, e *study.Experiment) (inputs sweep.Inputs, err error) {
+	if inputs.Weights, err = readMatrix(c); err != nil {
+		return inputs, err
+	}
+	if !e.Has(study.DataParam.Name) || !c.Args().Present() && !c.IsSet("label") && !c.IsSet("labels") {
+		return inputs, noArguments(c)
+	}
+	if _, err := os.Stat(c.Args().First()); errors.Is(err, fs.ErrNotExist) && c.Args().Present() && c.Args().First() != "-" {
+		return inputs, model.Invalid("unexpected argument %q: there is no such file of patterns, and a list takes commas", c.Args().First())
+	}
+	if e.Has(study.WeightsParam.Name) {
+		named, err := readNamed(c, 0, 0)
+		if err == nil {
+			inputs.Data = &named.Patterns
+		}
+		return inputs, err
+	}
+	set, err := readLabelled(c)
+	if err == nil {
+		inputs.Data = set.Folded()
+		if set.Labels == nil {
+			describeSet(c, set, allPlus)
+		}
+	}
+	return inputs, err
+}
+
 // describeSet says what was read, so that a column that was taken for something else shows.
 func describeSet(c *cli.Context, set *datafile.Set, withoutLabels string) {
 	if set.Labels != nil {
@@ -65,4 +101,75 @@ func need(c *cli.Context, option string) error {
 		return model.Invalid("--%s is needed; see %s --help", option, c.Command.HelpName)
 	}
 	return nil
+}
+
+// readNamed reads the patterns of all the command's files, which must have n values each if that is
+// not 0. Pictures are scaled to rows of that width, or as --size or the first picture says.
+func readNamed(c *cli.Context, n, width int) (*datafile.Memory, error) {
+	if !c.Args().Present() {
+		return nil, model.Invalid("a file of patterns or a picture is needed; see %s --help", c.Command.HelpName)
+	}
+	all := &datafile.Memory{Patterns: model.Patterns{N: n}, Width: width}
+	if c.IsSet("size") {
+		var height int
+		_, err := fmt.Sscanf(c.String("size")+"\n", "%dx%d\n", &all.Width, &height)
+		if err != nil || all.Width < 1 || height < 1 || height > model.MaxNeurons/all.Width {
+			return nil, model.Invalid("--size is %q, but must be like 64x48, with at most %d pixels", c.String("size"), model.MaxNeurons)
+		}
+		if all.N = all.Width * height; n != 0 && (all.N != n || width != 0 && all.Width != width) {
+			return nil, model.Invalid("--size is %s, which does not fit the network of %d neurons", c.String("size"), n)
+		}
+	}
+	for _, path := range c.Args().Slice() {
+		options := datafile.Options{Stdin: c.App.Reader, Width: all.Width, Height: all.N / max(1, all.Width)}
+		set, err := datafile.Read(path, options)
+		if err != nil {
+			return nil, err
+		}
+		if all.N = cmp.Or(all.N, set.N); set.N != all.N || set.N == 0 {
+			return nil, model.Invalid("%s has patterns of %d values, but the network has %d neurons", set.Name, set.N, all.N)
+		}
+		if set.Labels != nil {
+			note(c.App.ErrWriter, "%s: the labels are no part of the patterns", set.Name)
+		}
+		all.Width, all.Rows = cmp.Or(all.Width, set.Width), append(all.Rows, set.Rows...)
+		for mu := range set.Rows {
+			if name := plain(filepath.Base(set.Name)); len(set.Rows) == 1 {
+				all.Names = append(all.Names, name)
+			} else {
+				all.Names = append(all.Names, name+" "+set.Place(mu))
+			}
+		}
+	}
+	return all, nil
+}
+
+// plain makes a file's name one line that no spreadsheet takes for a formula.
+func plain(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '?'
+		}
+		return r
+	}, name)
+	if strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 {
+		return "./" + name
+	}
+	return name
+}
+
+func matrixFlag() cli.Flag {
+	return &cli.StringFlag{Name: "weights", Usage: "use the N×N matrix in `FILE`.npy, whose row i holds the inputs of neuron i"}
+}
+
+// readMatrix returns nil if the option is not given.
+func readMatrix(c *cli.Context) (*model.Weights, error) {
+	if !c.IsSet("weights") {
+		return nil, nil
+	}
+	matrix, err := datafile.ReadMatrix(c.String("weights"))
+	if err != nil {
+		return nil, err
+	}
+	return model.NewWeights(matrix)
 }

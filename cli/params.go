@@ -14,6 +14,8 @@ func paramFlags(params []sweep.Param) (flags []cli.Flag) {
 	for _, p := range params {
 		switch {
 		case p.Name == study.DataParam.Name:
+		case p.Name == study.WeightsParam.Name:
+			flags = append(flags, matrixFlag())
 		case p.Kind == sweep.Switch:
 			flags = append(flags, &cli.BoolFlag{Name: p.Name, Usage: p.Usage, DisableDefaultText: true})
 		default:

@@ -71,7 +71,7 @@ func submitStudy(c *cli.Context, s study.Study, job slurm.Submission, dryRun boo
 	switch {
 	case c.IsSet("shard"):
 		return model.Invalid("submit sets --shard itself")
-	case c.Args().First() == "-" || c.String("labels") == "-":
+	case slices.Contains(c.Args().Slice(), "-") || c.String("labels") == "-":
 		return model.Invalid("the nodes cannot read standard input: give a file that they share")
 	case s.Dir == "":
 		return model.Invalid("submit needs a run folder that all nodes share: add --out DIR to the experiment")
@@ -121,7 +121,7 @@ func describeJobs(c *cli.Context, s study.Study, job *slurm.Submission) error {
 			continue
 		}
 		value := c.String(name)
-		if slices.Contains([]string{"out", "plot", "curves", "labels"}, name) {
+		if slices.Contains([]string{"out", "plot", "curves", "labels", "weights"}, name) {
 			if value, err = filepath.Abs(value); err != nil {
 				return err
 			}
@@ -132,10 +132,12 @@ func describeJobs(c *cli.Context, s study.Study, job *slurm.Submission) error {
 			job.Run = append(job.Run, option)
 		}
 	}
-	if c.Args().Present() {
-		file, err := filepath.Abs(c.Args().First())
+	for _, name := range c.Args().Slice() {
+		file, err := filepath.Abs(name)
+		if err != nil {
+			return err
+		}
 		job.Run = append(job.Run, file)
-		return err
 	}
 	return nil
 }

@@ -44,6 +44,9 @@ func copyWeights[T float32 | float64](values []T, n int, strides []int) (*Weight
 	return w, nil
 }
 
+// N returns the number of neurons.
+func (w *Weights) N() int { return w.n }
+
 // Row returns the inputs of neuron i, which must not be changed.
 func (w *Weights) Row(i int) []float32 { return w.values[i*w.n:][:w.n] }
 

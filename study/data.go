@@ -11,38 +11,48 @@ import (
 	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
-// DataParam marks an experiment that can take [Study.Data]. Its value is the fingerprint of the
-// patterns, so a run folder knows them from any others wherever their file is kept.
-var DataParam = sweep.Param{Name: "data", Kind: sweep.Word, Default: sweep.None}
+// These mark an experiment that takes users' own inputs. Their values are the inputs' fingerprints, so
+// a run folder knows them from any others, wherever their files are kept.
+var (
+	DataParam    = sweep.Param{Name: "data", Kind: sweep.Word, Default: sweep.None}
+	WeightsParam = sweep.Param{Name: "matrix", Kind: sweep.Word, Default: sweep.None}
+)
 
 // Has reports whether the experiment has the named parameter.
 func (e *Experiment) Has(param string) bool {
 	return slices.ContainsFunc(e.Params, func(p sweep.Param) bool { return p.Name == param })
 }
 
-// grid returns the study's parameters. Its data, if any, settles n and is the default load.
+// grid returns the study's parameters. Its inputs settle n, and its patterns are the default load.
 func (s Study) grid() (sweep.Grid, error) {
-	if s.Params[DataParam.Name] != "" || s.Data != nil && !s.Experiment.Has(DataParam.Name) {
-		return sweep.Grid{}, model.Invalid("%s cannot take patterns that way", s.Experiment.Name)
+	texts := map[string]string{}
+	loaded := s.Params["alpha"] != "" || s.Params["patterns"] != ""
+	if s.Weights != nil {
+		n := s.Weights.N()
+		texts["n"], texts[WeightsParam.Name] = sweep.Text(n), fingerprint(n, func(i int) any { return s.Weights.Row(i) })
+		if s.Data == nil && !loaded {
+			texts["patterns"] = "1"
+		}
 	}
-	if s.Data == nil {
-		return sweep.NewGrid(s.Experiment.Params, s.Params)
+	if s.Data != nil {
+		texts["n"], texts[DataParam.Name] = sweep.Text(s.Data.N), fingerprint(len(s.Data.Rows), func(mu int) any { return []uint64(s.Data.Rows[mu]) })
+		if s.Experiment.Has("alpha") && !loaded {
+			texts["alpha"] = sweep.Text(float64(len(s.Data.Rows)) / float64(s.Data.N))
+		}
 	}
-	texts := map[string]string{"n": sweep.Text(s.Data.N)}
-	if s.Experiment.Has("alpha") {
-		texts["alpha"] = sweep.Text(float64(len(s.Data.Rows)) / float64(s.Data.N))
+	if s.Params[DataParam.Name] != "" || s.Params[WeightsParam.Name] != "" {
+		return sweep.Grid{}, model.Invalid("the parameters %s and %s follow from the study's inputs", DataParam.Name, WeightsParam.Name)
 	}
 	maps.Copy(texts, s.Params)
-	hash, bytes := sha256.New(), []byte{}
-	for _, row := range s.Data.Rows {
-		bytes = bytes[:0]
-		for _, word := range row {
-			bytes = binary.LittleEndian.AppendUint64(bytes, word)
-		}
-		hash.Write(bytes)
-	}
-	texts[DataParam.Name] = fmt.Sprintf("sha256-%x", hash.Sum(nil)[:8])
 	grid, err := sweep.NewGrid(s.Experiment.Params, texts)
-	grid.Data = s.Data
+	grid.Inputs = s.Inputs
 	return grid, err
+}
+
+func fingerprint(rows int, row func(int) any) string {
+	hash := sha256.New()
+	for i := range rows {
+		_ = binary.Write(hash, binary.LittleEndian, row(i)) // A hash takes any slice of numbers.
+	}
+	return fmt.Sprintf("sha256-%x", hash.Sum(nil)[:8])
 }

@@ -9,8 +9,8 @@ import (
 // option names the file. A seed always gives the same result, so Write computes the seeds again.
 type Export struct {
 	Option, Usage string
-	// Check returns a [model.InputError] if the task cannot be exported.
-	Check func(Task) error
+	// Check returns a [model.InputError] if the tasks cannot be exported.
+	Check func([]Task) error
 	Write func(ctx context.Context, on Machine, tasks []Task, w io.Writer) error
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spinwalk/spinwalk/model"
 	"github.com/spinwalk/spinwalk/study/folder"
+	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
 // A Study is an experiment with its parameters and seeds.
@@ -13,8 +14,8 @@ type Study struct {
 	// Params maps a parameter's name to a value, a list or a range. The others keep their defaults.
 	Params map[string]string
 	Seeds  model.Seeds
-	// Data, if not nil, takes the place of random patterns, with the labels folded in.
-	Data *model.Patterns
+	// Inputs are for experiments that have [DataParam] or [WeightsParam].
+	sweep.Inputs
 
 	// Dir, if not empty, is the run folder. Seeds that it already holds are not computed again.
 	Dir string

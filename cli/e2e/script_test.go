@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -25,11 +26,13 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
-	hideGPUs := func(env *testscript.Env) error {
+	setup := func(env *testscript.Env) error {
+		pictures, err := filepath.Abs("../../docs/pictures")
+		env.Setenv("PICTURES", pictures)
 		env.Setenv("CUDA_VISIBLE_DEVICES", "")
-		return nil
+		return err
 	}
-	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: hideGPUs, Cmds: map[string]func(*testscript.TestScript, bool, []string){"refuse": refuse}})
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: setup, Cmds: map[string]func(*testscript.TestScript, bool, []string){"refuse": refuse}})
 }
 
 // refuse CAUSE ARG... wants spinwalk to exit with status 2 and one line that names the cause.

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// HeaderSize leaves room for any shape of up to three sizes, so an array can grow in place.
+// HeaderSize leaves room for the shape of any array that fits a disk, so an array can grow in place.
 const HeaderSize = 128
 
 // Header returns the header of an array in C order, with a type such as "|i1".

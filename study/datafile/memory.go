@@ -81,12 +81,33 @@ func (z archive) text(name string) (string, error) {
 	return text.String(), err
 }
 
+// Add appends the patterns that the memory lacks, and returns their number. They must be as long as
+// those that it has.
+func (m *Memory) Add(more *Memory) (added int) {
+	m.N, m.Width = more.N, cmp.Or(m.Width, more.Width)
+	known := map[string]bool{}
+	for _, row := range m.Rows {
+		known[fmt.Sprint(row)] = true
+	}
+	for mu, row := range more.Rows {
+		if key := fmt.Sprint(row); !known[key] {
+			known[key], m.Rows, m.Names = true, append(m.Rows, row), append(m.Names, more.Names[mu])
+			added++
+		}
+	}
+	return added
+}
+
+// Shape returns the shape of the patterns as an array.
+func (m *Memory) Shape() []int {
+	if m.Width > 0 {
+		return []int{len(m.Rows), m.N / m.Width, m.Width}
+	}
+	return []int{len(m.Rows), m.N}
+}
+
 // Write replaces a file by the memory, as a .npz archive.
 func (m *Memory) Write(path string) error {
-	shape := []int{len(m.Rows), m.N}
-	if m.Width > 0 {
-		shape = []int{len(m.Rows), m.N / m.Width, m.Width}
-	}
 	var out bytes.Buffer
 	z := zip.NewWriter(&out)
 	add := func(name string) func([]byte, error) error {
@@ -99,7 +120,7 @@ func (m *Memory) Write(path string) error {
 		}
 	}
 	names := []byte(strings.Join(m.Names, "\n"))
-	err := cmp.Or(add(memoryVersionName)(encodeArray([]int32{memoryVersion})), add("patterns")(encodeArray(m.Dense().Int8s(), shape...)),
+	err := cmp.Or(add(memoryVersionName)(encodeArray([]int32{memoryVersion})), add("patterns")(encodeArray(m.Dense().Int8s(), m.Shape()...)),
 		add("names")(encodeArray(names, len(names))), add("rule")(encodeArray([]byte(m.Rule), len(m.Rule))), z.Close())
 	if err != nil {
 		return err

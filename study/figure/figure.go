@@ -129,9 +129,6 @@ func CheckName(path string) error {
 
 // Save writes the figure in the format that the name's ending selects.
 func (f Figure) Save(path string) error {
-	if err := CheckName(path); err != nil {
-		return err
-	}
 	panels := slices.DeleteFunc(slices.Clone(f), Panel.Empty)
 	if len(panels) == 0 {
 		return errors.New("there are no results to draw in " + path)
@@ -145,12 +142,20 @@ func (f Figure) Save(path string) error {
 	key := newLegend(panels, height-2*padding)
 	// A viewer of SVG may substitute a wider font.
 	keyWidth := 1.15*key.Rectangle(draw.Canvas{}).Size().X + padding/2
-	page := formats[extension(path)](width+keyWidth, height)
-	area := draw.New(page)
-	for i, panel := range panels {
-		panel.plot().Draw(tiles.At(draw.Crop(area, 0, -keyWidth, 0, 0), i%columns, i/columns))
+	return render(path, width+keyWidth, height, func(area draw.Canvas) {
+		for i, panel := range panels {
+			panel.plot().Draw(tiles.At(draw.Crop(area, 0, -keyWidth, 0, 0), i%columns, i/columns))
+		}
+		key.Draw(draw.Crop(area, width, 0, 0, -padding))
+	})
+}
+
+func render(path string, width, height vg.Length, paint func(draw.Canvas)) error {
+	if err := CheckName(path); err != nil {
+		return err
 	}
-	key.Draw(draw.Crop(area, width, 0, 0, -padding))
+	page := formats[extension(path)](width, height)
+	paint(draw.New(page))
 	var data bytes.Buffer
 	if _, err := page.WriteTo(&data); err != nil {
 		return err

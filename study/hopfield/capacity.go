@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 
@@ -75,7 +76,14 @@ type capacityTally struct {
 }
 
 func newCapacityTally(p sweep.Point) study.Tally {
-	return &capacityTally{patterns: memory(p, binaryLoad).P, theory: sync.OnceValue(func() float64 { return theory.Retrieval(recall(p)) })}
+	return &capacityTally{patterns: memory(p, binaryLoad).P, theory: sync.OnceValue(func() float64 { return retrievalTheory(p) })}
+}
+
+func retrievalTheory(p sweep.Point) float64 {
+	if !hasTheory(p) {
+		return math.NaN()
+	}
+	return theory.Retrieval(recall(p))
 }
 
 func (t *capacityTally) Add(row *folder.Row) error {
@@ -123,7 +131,7 @@ func (t *capacityTally) Curve() table.Table {
 
 func capacityFigure(s *study.Summary) figure.Figure {
 	return slices.Concat(
-		phaseDiagrams(s, func(p sweep.Point) float64 { return theory.Retrieval(recall(p)) }),
+		phaseDiagrams(s, retrievalTheory),
 		figure.Figure{
 			overlapPanel(s), s.Panel("retrieved fraction", "retrieved", "retrieved_sem"), s.Panel("sweeps", "sweeps_mean", "sweeps_sem"),
 			tracePanel(s, "sweep", "sweep", "overlap m", "overlap"), tracePanel(s, "sweep", "sweep", "energy per neuron", "energy"),

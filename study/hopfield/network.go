@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study"
 	"github.com/spinwalk/spinwalk/study/sweep"
 )
 
@@ -38,6 +39,7 @@ var (
 		{Name: "probes", Kind: sweep.Int, Default: "1", Usage: "cues for each network, from one pattern after another"},
 		{Name: "sweeps", Kind: sweep.Int, Default: "1000", Label: "most sweeps", Usage: "most sweeps of a probe"},
 		{Name: "trace", Kind: sweep.Switch, Default: "false", Usage: "record the course over time, for --curves and --plot"},
+		study.DataParam, study.WeightsParam,
 	}
 )
 
@@ -58,7 +60,15 @@ func memory(p sweep.Point, defaultLoad float64) model.Memory {
 	if m.Offset = valueOr(p, "offset", m.Activity); p.Value("patterns") == nil {
 		m.P = int(min(max(math.Round(valueOr(p, "alpha", defaultLoad)*float64(m.N)), math.MinInt32), math.MaxInt32))
 	}
+	if m.Weights = p.Weights; p.Data != nil {
+		m.Stored = &model.Patterns{N: p.Data.N, Rows: p.Data.Rows[:min(max(0, m.P), len(p.Data.Rows))]}
+	}
 	return m
+}
+
+// hasTheory reports whether the point is free of users' own inputs, which no theory covers.
+func hasTheory(p sweep.Point) bool {
+	return p.Value(study.DataParam.Name) == nil && p.Value(study.WeightsParam.Name) == nil
 }
 
 func probing(p sweep.Point) model.Probing {
@@ -75,6 +85,8 @@ func checkNetwork(p sweep.Point) error {
 		return model.Invalid("--alpha and --patterns both set the load: give one of them")
 	case p.Value("activity") == 0.0:
 		return model.Invalid("activity is 0, but must be above 0; leave it out for ±1 patterns")
+	case p.Weights != nil && (p.Value("rule") != string(model.Hebb) || sweep.Get[bool](p, "self-coupling")):
+		return model.Invalid("--weights are used as they are, without a --rule or --self-coupling")
 	case probing.Trace && probing.Sweeps > mostTracedSweeps:
 		return model.Invalid("sweeps is %d, but a trace holds at most %d", probing.Sweeps, mostTracedSweeps)
 	}

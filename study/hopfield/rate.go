@@ -33,6 +33,7 @@ func Rate() *study.Experiment {
 			"--patterns 5 --beta 0.5:3:0.25 --noise 0.2 --plot gain.pdf",
 			"--n 64 --patterns 4 --orthogonal --self-coupling --beta 2 --contrast 0.1 --seeds 1 --trace --plot exercise.pdf",
 			"--activity 0.1 --patterns 20 --dynamics continuous --gain sigmoid,step,linear --noise 0.1",
+			"starts.npy --weights w.npy --probes 10 --seeds 1 --rates final.npy",
 		},
 		Seeds: 100,
 		Params: slices.Concat(memoryParams, []sweep.Param{
@@ -50,6 +51,7 @@ func Rate() *study.Experiment {
 		Compute:  computeRates,
 		NewTally: newRateTally,
 		Figure:   rateFigure,
+		Exports:  []study.Export{ratesExport},
 	}
 }
 
@@ -79,19 +81,28 @@ func checkRate(p sweep.Point) error {
 		return model.Invalid("unknown dynamics %q: choose from %s, %s", dynamics, iterated, continuous)
 	case dynamics == iterated && p.Value("dt") != nil:
 		return model.Invalid("--dt needs --dynamics %s", continuous)
+	case sweep.Get[bool](p, "orthogonal") && p.Data != nil:
+		return model.Invalid("--orthogonal and a file both give the patterns")
 	case sweep.Get[bool](p, "orthogonal") && job.LowActivity():
 		return model.Invalid("orthogonal patterns are balanced, so they cannot have an activity")
 	}
 	return cmp.Or(checkNetwork(p), storeOrthogonal(p, &job), job.Validate())
 }
 
-func computeRates(ctx context.Context, on study.Machine, tasks []study.Task, emit study.Emit) error {
-	jobs, row := study.Jobs(tasks, rate), folder.Row{Series: make([][]float64, 1)}
-	for i, task := range tasks {
-		if err := storeOrthogonal(task.Point, &jobs[i].Job); err != nil {
-			return err
-		}
+func rateJobs(tasks []study.Task) (jobs []model.Task[model.Rate], err error) {
+	jobs = study.Jobs(tasks, rate)
+	for i := 0; i < len(tasks) && err == nil; i++ {
+		err = storeOrthogonal(tasks[i].Point, &jobs[i].Job)
 	}
+	return jobs, err
+}
+
+func computeRates(ctx context.Context, on study.Machine, tasks []study.Task, emit study.Emit) error {
+	jobs, err := rateJobs(tasks)
+	if err != nil {
+		return err
+	}
+	row := folder.Row{Series: make([][]float64, 1)}
 	return on.Backend.Rate(ctx, jobs, func(task int, r model.RateResult) error {
 		row.Seed, row.Values = r.Seed, meanOf(row.Values, r.Probes, func(p *model.Relaxed) [6]float64 {
 			return [...]float64{p.Overlap, share(p.Overlap >= retrievedOverlap), float64(p.Sweeps), share(p.End == model.FixedPoint), p.On, p.Off}
@@ -110,7 +121,14 @@ type rateTally struct {
 
 func newRateTally(p sweep.Point) study.Tally {
 	job := rate(p)
-	return &rateTally{job: job, theory: sync.OnceValue(func() []theory.Populations { return theory.TwoPopulations(job) })}
+	return &rateTally{job: job, theory: sync.OnceValue(func() []theory.Populations { return rateTheory(p) })}
+}
+
+func rateTheory(p sweep.Point) []theory.Populations {
+	if !hasTheory(p) {
+		return nil
+	}
+	return theory.TwoPopulations(rate(p))
 }
 
 func (t *rateTally) Add(row *folder.Row) error {
@@ -171,7 +189,7 @@ func rateFigure(s *study.Summary) figure.Figure {
 	}
 	return slices.Concat(
 		phaseDiagrams(s, func(p sweep.Point) float64 {
-			final := populationsAfter(theory.TwoPopulations(rate(p)), math.MaxInt)
+			final := populationsAfter(rateTheory(p), math.MaxInt)
 			return final.On - final.Off
 		}),
 		figure.Figure{overlapPanel(s), rates, tracePanel(s, "time / τ", "time", "overlap m", "overlap")})

@@ -15,8 +15,13 @@ import (
 var spikeFile = study.Export{
 	Option: "spikes",
 	Usage:  "write every spike of every seed to `FILE` as CSV",
-	Check:  func(task study.Task) error { return recordedNetwork(task.Point).Validate() },
-	Write:  writeSpikes,
+	Check: func(tasks []study.Task) (err error) {
+		for i := 0; i < len(tasks) && err == nil; i++ {
+			err = recordedNetwork(tasks[i].Point).Validate()
+		}
+		return err
+	},
+	Write: writeSpikes,
 }
 
 func recordedNetwork(p sweep.Point) model.RandomNetwork {

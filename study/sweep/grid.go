@@ -10,8 +10,8 @@ import (
 type Grid struct {
 	Params []Param
 	Values [][]any
-	// Data goes to every point.
-	Data *model.Patterns
+	// Inputs go to every point.
+	Inputs
 }
 
 // NewGrid parses the texts, which are keyed by the parameters' names, and fills in the defaults.
@@ -61,7 +61,7 @@ func (g Grid) Points() []Point {
 		longer := make([]Point, 0, len(points)*len(values))
 		for _, point := range points {
 			for _, value := range values {
-				longer = append(longer, Point{g.Params, append(slices.Clip(point.Values), value), g.Data})
+				longer = append(longer, Point{g.Params, append(slices.Clip(point.Values), value), g.Inputs})
 			}
 		}
 		points = longer

@@ -10,8 +10,15 @@ import (
 type Point struct {
 	Params []Param
 	Values []any
-	// Data holds users' own patterns, if there are any and the point is to be computed.
+	Inputs
+}
+
+// Inputs are users' own data. A point has them only when it is to be computed.
+type Inputs struct {
+	// Data takes the place of random patterns, with any labels folded in.
 	Data *model.Patterns
+	// Weights take the place of a network's rule.
+	Weights *model.Weights
 }
 
 // Value returns the value of the named parameter, or nil if it has none.

@@ -1,0 +1,106 @@
+package hopfield
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spinwalk/spinwalk/model"
+)
+
+// Remember returns the network for users' own patterns. The projection rule keeps its diagonal while
+// the load is low. That holds apart two patterns that differ in one neuron, and would hold a cue's
+// noise in place at a high load.
+func Remember(patterns *model.Patterns, rule model.Rule) model.Memory {
+	memory := model.Memorise(patterns, rule)
+	memory.SelfCoupling = rule == model.Projection && 8*memory.P <= memory.N
+	return memory
+}
+
+// Unstable lists the stored patterns of a memory that are not fixed points.
+func Unstable(ctx context.Context, backend model.Backend, memory model.Memory) (unstable []int, err error) {
+	job := model.NewRecall(memory)
+	job.Probes, job.Sweeps = memory.P, 1
+	results, err := model.CollectRecalls(ctx, backend, job, model.Seeds{Count: 1})
+	if err != nil {
+		return nil, err
+	}
+	for mu, probe := range results[0].Probes {
+		if !slices.Equal(probe.Packed, memory.Stored.Rows[mu]) {
+			unstable = append(unstable, mu)
+		}
+	}
+	return unstable, nil
+}
+
+// A Verdict says what a state is to the stored patterns.
+type Verdict string
+
+// The verdicts.
+const (
+	// Exact is a stored pattern.
+	Exact Verdict = "exact"
+	// Near differs from one in at most a twentieth of the neurons, and is at least four times
+	// closer to it than any other stored pattern is.
+	Near Verdict = "near"
+	// Inverse is exactly or nearly the negative of one.
+	Inverse Verdict = "inverse"
+	// Mixture is none of these.
+	Mixture Verdict = "mixture"
+)
+
+// Identify returns the stored pattern that a state, or its negative, is closest to.
+func Identify(stored *model.Patterns, state model.Bits) (closest int, overlap float64, verdict Verdict) {
+	n := stored.N
+	apart := func(a, b model.Bits) int { return min(a.Distance(b), n-a.Distance(b)) }
+	for mu, row := range stored.Rows {
+		// If a pattern and its negative are both stored, the state is the one and no inverse.
+		if a, b := apart(row, state), apart(stored.Rows[closest], state); a < b || a == b && row.Distance(state) < stored.Rows[closest].Distance(state) {
+			closest = mu
+		}
+	}
+	pattern, reach := stored.Rows[closest], n/20
+	for _, row := range stored.Rows {
+		if gap := apart(row, pattern); gap > 0 {
+			reach = min(reach, gap/4)
+		}
+	}
+	distance := pattern.Distance(state)
+	switch overlap = float64(n-2*distance) / float64(n); {
+	case distance == 0:
+		return closest, overlap, Exact
+	case distance <= reach:
+		return closest, overlap, Near
+	case n-distance <= reach:
+		return closest, overlap, Inverse
+	}
+	return closest, overlap, Mixture
+}
+
+// A Mask hides one side of a pattern.
+type Mask struct {
+	// Side is "top", "bottom", "left" or "right", and Share the part of the pattern that is hidden.
+	Side  string
+	Share float64
+}
+
+// Apply returns a copy of a pattern, with rows of that width, whose hidden part is random. Filling
+// it with one value would be a cue of its own, for the patterns that have that value there.
+func (m Mask) Apply(pattern model.Bits, n, width int, random *model.SplitMix) (model.Bits, error) {
+	if !slices.Contains([]string{"top", "bottom", "left", "right"}, m.Side) || !(m.Share >= 0 && m.Share <= 1) {
+		return nil, model.Invalid("a mask is top, bottom, left or right, with a share from 0 to 1 if wanted, such as bottom:0.7")
+	}
+	masked := slices.Clone(pattern)
+	for i := range n {
+		place := (float64(i/width) + 0.5) / float64((n+width-1)/width)
+		if m.Side == "left" || m.Side == "right" {
+			place = (float64(i%width) + 0.5) / float64(width)
+		}
+		if m.Side == "bottom" || m.Side == "right" {
+			place = 1 - place
+		}
+		if place < m.Share && masked.Has(i) != (random.Below(2) == 1) {
+			masked.Flip(i)
+		}
+	}
+	return masked, nil
+}

@@ -1,0 +1,53 @@
+package hopfield
+
+import (
+	"context"
+	"encoding/binary"
+	"io"
+
+	"github.com/spinwalk/spinwalk/internal/npy"
+	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study"
+)
+
+var ratesExport = study.Export{
+	Option: "rates", Usage: "write the final rates to `FILE`.npy, by point, seed, probe and neuron",
+	Check: checkRates, Write: writeRates,
+}
+
+func checkRates(tasks []study.Task) error {
+	const mostValues = 1 << 28
+	first := rate(tasks[0].Point)
+	for _, task := range tasks {
+		if job := rate(task.Point); job.N != first.N || job.Probes != first.Probes {
+			return model.Invalid("--rates is one array, so --n and --probes must have one value each")
+		}
+	}
+	if values := float64(tasks[0].Seeds.Count) * float64(first.Probes) * float64(first.N); values > mostValues {
+		return model.Invalid("--rates would have %.3g values at each point, past the limit of %d: use fewer seeds", values, mostValues)
+	}
+	return nil
+}
+
+func writeRates(ctx context.Context, on study.Machine, tasks []study.Task, w io.Writer) error {
+	jobs, err := rateJobs(tasks)
+	if err != nil {
+		return err
+	}
+	if _, err := w.Write(npy.Header("<f4", len(jobs), int(jobs[0].Seeds.Count), jobs[0].Job.Probes, jobs[0].Job.N)); err != nil {
+		return err
+	}
+	for _, task := range jobs {
+		task.Job.KeepRates = true
+		results, err := model.CollectRates(ctx, on.Backend, task.Job, task.Seeds)
+		for _, result := range results {
+			for k := 0; k < len(result.Probes) && err == nil; k++ {
+				err = binary.Write(w, binary.LittleEndian, result.Probes[k].Final)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
