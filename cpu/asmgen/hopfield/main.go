@@ -46,6 +46,9 @@ func main() {
 		addColumns()
 		multiply()
 		relax()
+		tabulateRanks()
+		addPicks()
+		scaleRanks()
 	}
 	emit.Main()
 }

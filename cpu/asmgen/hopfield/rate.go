@@ -47,8 +47,29 @@ func hebbianFields() {
 	})
 }
 
-func clamp(x reg.VecVirtual, low, high float32) reg.VecVirtual {
-	return apply(asm.VMINPS, float(high), apply(asm.VMAXPS, float(low), x))
+// A bundle is several vectors that go through the same steps side by side. The gain is a long chain
+// of dependent instructions, more than the processor overlaps by itself.
+type bundle []reg.VecVirtual
+
+func (b bundle) each(step func(k int, x reg.VecVirtual) reg.VecVirtual) (out bundle) {
+	for k, x := range b {
+		out = append(out, step(k, x))
+	}
+	return out
+}
+
+// with applies an instruction to each vector and one operand.
+func (b bundle) with(instruction func(...operand.Op), other operand.Op) bundle {
+	return b.each(func(_ int, x reg.VecVirtual) reg.VecVirtual { return apply(instruction, other, x) })
+}
+
+// zip applies an instruction to each vector and its like in another bundle.
+func (b bundle) zip(instruction func(...operand.Op), others bundle) bundle {
+	return b.each(func(k int, x reg.VecVirtual) reg.VecVirtual { return apply(instruction, others[k], x) })
+}
+
+func clamp(x bundle, low, high float32) bundle {
+	return x.with(asm.VMAXPS, float(low)).with(asm.VMINPS, float(high))
 }
 
 // reaches returns a mask of the elements that are at least the bound.
@@ -65,44 +86,63 @@ func reaches(x reg.VecVirtual, bound float32) reg.VecVirtual {
 	return mask
 }
 
-func sigmoid(x reg.VecVirtual) reg.VecVirtual {
-	y := clamp(apply(asm.VMULPS, float(-2*math.Log2E), x), -40, 40)
-	shifted := apply(asm.VADDPS, float(3<<22), y)
-	asm.VSUBPS(apply(asm.VSUBPS, float(3<<22), shifted), y, y)
+func (b bundle) reaches(bound float32) bundle {
+	return b.each(func(_ int, x reg.VecVirtual) reg.VecVirtual { return reaches(x, bound) })
+}
+
+func sigmoid(x bundle) bundle {
+	y := clamp(x.with(asm.VMULPS, float(-2*math.Log2E)), -40, 40)
+	shifted := y.with(asm.VADDPS, float(3<<22))
+	y = y.zip(asm.VSUBPS, shifted.with(asm.VSUBPS, float(3<<22)))
 	// Taylor's series of 2^y. The whole part, in the low bits of shifted, then joins the exponent.
 	coefficient := func(k int) operand.Mem {
 		return float(float32(math.Pow(math.Ln2, float64(k)) / math.Gamma(float64(k+1))))
 	}
-	power := load(coefficient(6))
-	for k := 5; k >= 0; k-- {
-		asm.VADDPS(coefficient(k), apply(asm.VMULPS, y, power), power)
+	power := y.with(asm.VMULPS, coefficient(6)).with(asm.VADDPS, coefficient(5))
+	for k := 4; k >= 0; k-- {
+		power = power.zip(asm.VMULPS, y).with(asm.VADDPS, coefficient(k))
 	}
-	asm.VPADDD(apply(asm.VPSLLD, operand.U8(23), shifted), power, power)
-	return apply(asm.VDIVPS, apply(asm.VADDPS, float(1), power), load(float(1)))
+	one := load(float(1))
+	return power.zip(asm.VPADDD, shifted.with(asm.VPSLLD, operand.U8(23))).with(asm.VADDPS, one).
+		each(func(_ int, x reg.VecVirtual) reg.VecVirtual { return apply(asm.VDIVPS, x, one) })
 }
 
 func relax() {
 	for _, gain := range []struct {
 		name string
-		at   func(x reg.VecVirtual) reg.VecVirtual
+		at   func(x bundle) bundle
 	}{
 		{"Sigmoid", sigmoid},
-		{"Linear", func(x reg.VecVirtual) reg.VecVirtual { return clamp(x, 0, 1) }},
-		{"Step", func(x reg.VecVirtual) reg.VecVirtual { return apply(asm.VANDPS, float(1), reaches(x, 0)) }},
+		{"Linear", func(x bundle) bundle { return clamp(x, 0, 1) }},
+		{"Step", func(x bundle) bundle { return x.reaches(0).with(asm.VANDPS, float(1)) }},
 	} {
-		function("relax"+gain.name, "(rates, fields []float32, beta, threshold, step float32) (gap float32)", func() {
-			rates, fields, gap := base("rates"), base("fields"), zeros(1)[0]
+		function("relax"+gain.name, "(gaps *[16]float32, rates, fields []float32, beta, threshold, step float32)", func() {
+			rates, fields, list := base("rates"), base("fields"), integer("gaps")
+			loadAll := func(from reg.Register, count int) (b bundle) {
+				for k := range count {
+					b = append(b, load(emit.At(from, k*width())))
+				}
+				return b
+			}
+			// AVX2 has registers for two vectors at once.
+			count, gaps := width()/16, loadAll(list, rankBytes/width())
 			beta, threshold, step := broadcast(emit.Param("beta")), broadcast(emit.Param("threshold")), broadcast(emit.Param("step"))
 			keep, sign := apply(asm.VSUBPS, step, load(float(1))), apply(asm.VXORPS, float(1), load(float(-1)))
-			repeat(length("rates"), width()/4, func() {
-				goal := gain.at(apply(asm.VMULPS, beta, apply(asm.VSUBPS, threshold, load(emit.At(fields, 0)))))
-				old := load(emit.At(rates, 0))
-				asm.VMAXPS(apply(asm.VANDNPS, apply(asm.VSUBPS, old, goal), sign), gap, gap)
-				rate := apply(asm.VADDPS, apply(asm.VMULPS, keep, old), apply(asm.VMULPS, step, goal))
-				asm.VMOVUPS(apply(asm.VANDPS, reaches(rate, 1.0/(1<<60)), rate), emit.At(rates, 0))
-				advance(width(), rates, fields)
+			repeat(length("rates"), count*width()/4, func() {
+				goal := gain.at(loadAll(fields, count).with(asm.VSUBPS, threshold).with(asm.VMULPS, beta))
+				old := loadAll(rates, count)
+				for k, change := range goal.zip(asm.VSUBPS, old) {
+					asm.VMAXPS(apply(asm.VANDNPS, change, sign), gaps[k%len(gaps)], gaps[k%len(gaps)])
+				}
+				rate := goal.with(asm.VMULPS, step).zip(asm.VADDPS, old.with(asm.VMULPS, keep))
+				for k, kept := range rate.zip(asm.VANDPS, rate.reaches(1.0/(1<<60))) {
+					asm.VMOVUPS(kept, emit.At(rates, k*width()))
+				}
+				advance(count*width(), rates, fields)
 			})
-			asm.Store(reduce(gap, asm.VMAXPS), asm.Return("gap"))
+			for k, gap := range gaps {
+				asm.VMOVUPS(gap, emit.At(list, k*width()))
+			}
 		})
 	}
 }

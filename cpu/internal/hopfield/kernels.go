@@ -22,11 +22,15 @@ type kernels struct {
 	multiply      func(fields, rates *[tileProbes][]float32, first int, panel [][tileNeurons]float32)
 	quantise      func(dst []int32, rates []float32, scale float32)
 	hebbianFields func(fields []float32, sums []int32, diagonal, rates []float32, scale, shift float32)
+	tabulateRanks func(table, inputs []rank, low, step float32)
+	addPicks      func(sums []rank, all []picks, tables []rank)
+	scaleRanks    func(dst, ranks []rank, factors []float32)
 	relax         map[model.Gain]relaxation
 }
 
 var portable = &kernels{
 	overlaps, sumSigns, atLeast, maskedSum, maskedAdd, encode, tabulate, scan, scan, addColumns, multiply, quantise, hebbianFields,
+	tabulateRanks, addPicks, scaleRanks,
 	map[model.Gain]relaxation{
 		model.Sigmoid:         relax(sigmoid),
 		model.ThresholdLinear: relax(func(x float32) float32 { return min(max(x, 0), 1) }),
@@ -146,7 +150,7 @@ func multiply(fields, rates *[tileProbes][]float32, first int, panel [][tileNeur
 	}
 }
 
-// quantise, hebbianFields and a relaxation take a multiple of 16 values.
+// quantise and hebbianFields take a multiple of 16 values.
 func quantise(dst []int32, rates []float32, scale float32) {
 	for i := range dst {
 		dst[i] = int32(math.RoundToEven(float64(rates[i] * scale)))
@@ -159,21 +163,38 @@ func hebbianFields(fields []float32, sums []int32, diagonal, rates []float32, sc
 	}
 }
 
-// A relaxation moves the rates a step towards the gain of their fields, and returns the widest gap
-// that there was between the two.
-type relaxation func(rates, fields []float32, beta, threshold, step float32) (gap float32)
+// A relaxation moves a multiple of 64 rates a step towards the gain of their fields. It widens the
+// gaps to those between the two, of every sixteenth rate.
+type relaxation func(gaps *rank, rates, fields []float32, beta, threshold, step float32)
+
+// relaxAll takes any number of rates.
+func (k *kernels) relaxAll(gaps *rank, job *model.Rate, rates, fields []float32, beta, threshold float32) {
+	split, step := len(rates)&^63, float32(job.TimeStep)
+	k.relax[job.Gain](gaps, rates[:split], fields, beta, threshold, step)
+	if split == len(rates) {
+		return
+	}
+	// The rest is padded with copies of itself, which widen no gap.
+	var restRates, restFields [64]float32
+	rest := len(rates) - split
+	for i := 0; i < 64; i += rest {
+		copy(restRates[i:], rates[split:])
+		copy(restFields[i:], fields[split:len(rates)])
+	}
+	k.relax[job.Gain](gaps, restRates[:], restFields[:], beta, threshold, step)
+	copy(rates[split:], restRates[:])
+}
 
 func relax(gain func(x float32) float32) relaxation {
-	return func(rates, fields []float32, beta, threshold, step float32) (gap float32) {
+	return func(gaps *rank, rates, fields []float32, beta, threshold, step float32) {
 		for i, old := range rates {
 			goal := gain(beta * (fields[i] - threshold))
-			gap = max(gap, goal-old, old-goal)
+			gaps[i%lanes] = max(gaps[i%lanes], goal-old, old-goal)
 			// Rates that fade would become subnormal, and slow.
 			if rates[i] = float32(step*goal) + float32((1-step)*old); rates[i] < 0x1p-60 {
 				rates[i] = 0
 			}
 		}
-		return gap
 	}
 }
 

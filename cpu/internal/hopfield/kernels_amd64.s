@@ -1199,74 +1199,105 @@ done35:
 	VZEROUPPER
 	RET
 
-// func relaxSigmoidAVX2(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
-// Requires: AVX, AVX2, SSE
+// func relaxSigmoidAVX2(gaps *[16]float32, rates []float32, fields []float32, beta float32, threshold float32, step float32)
+// Requires: AVX, AVX2
 TEXT ·relaxSigmoidAVX2(SB), NOSPLIT, $0-68
-	MOVQ         rates_base+0(FP), AX
-	MOVQ         fields_base+24(FP), CX
-	VXORPS       Y0, Y0, Y0
-	VBROADCASTSS beta+48(FP), Y1
-	VBROADCASTSS threshold+52(FP), Y2
-	VBROADCASTSS step+56(FP), Y3
-	VMOVUPS      float3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VMOVUPS      floatbf800000<>+0(SB), Y5
-	VXORPS       float3f800000<>+0(SB), Y5, Y5
-	MOVQ         rates_len+8(FP), DX
-	TESTQ        DX, DX
+	MOVQ         rates_base+8(FP), AX
+	MOVQ         fields_base+32(FP), CX
+	MOVQ         gaps+0(FP), DX
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS beta+56(FP), Y2
+	VBROADCASTSS threshold+60(FP), Y3
+	VBROADCASTSS step+64(FP), Y4
+	VMOVUPS      float3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VMOVUPS      floatbf800000<>+0(SB), Y6
+	VXORPS       float3f800000<>+0(SB), Y6, Y6
+	MOVQ         rates_len+16(FP), BX
+	TESTQ        BX, BX
 	JLE          done37
 
 again38:
-	VMOVUPS (CX), Y6
-	VSUBPS  Y2, Y6, Y6
-	VMULPS  Y1, Y6, Y6
-	VMULPS  floatc038aa3b<>+0(SB), Y6, Y6
-	VMAXPS  floatc2200000<>+0(SB), Y6, Y6
-	VMINPS  float42200000<>+0(SB), Y6, Y6
-	VADDPS  float4b400000<>+0(SB), Y6, Y7
-	VSUBPS  float4b400000<>+0(SB), Y7, Y8
-	VSUBPS  Y8, Y6, Y6
-	VMOVUPS float39218489<>+0(SB), Y8
-	VMULPS  Y6, Y8, Y8
-	VADDPS  float3aaec3ff<>+0(SB), Y8, Y8
-	VMULPS  Y6, Y8, Y8
-	VADDPS  float3c1d955b<>+0(SB), Y8, Y8
-	VMULPS  Y6, Y8, Y8
-	VADDPS  float3d635847<>+0(SB), Y8, Y8
-	VMULPS  Y6, Y8, Y8
-	VADDPS  float3e75fdf0<>+0(SB), Y8, Y8
-	VMULPS  Y6, Y8, Y8
-	VADDPS  float3f317218<>+0(SB), Y8, Y8
-	VMULPS  Y6, Y8, Y6
-	VADDPS  float3f800000<>+0(SB), Y6, Y8
-	VPSLLD  $0x17, Y7, Y6
-	VPADDD  Y6, Y8, Y8
-	VADDPS  float3f800000<>+0(SB), Y8, Y6
-	VMOVUPS float3f800000<>+0(SB), Y7
-	VDIVPS  Y6, Y7, Y6
-	VMOVUPS (AX), Y7
-	VSUBPS  Y7, Y6, Y8
-	VANDNPS Y8, Y5, Y8
-	VMAXPS  Y8, Y0, Y0
+	VMOVUPS (CX), Y7
+	VMOVUPS 32(CX), Y8
+	VSUBPS  Y3, Y7, Y7
+	VSUBPS  Y3, Y8, Y8
+	VMULPS  Y2, Y7, Y7
+	VMULPS  Y2, Y8, Y8
+	VMULPS  floatc038aa3b<>+0(SB), Y7, Y7
+	VMULPS  floatc038aa3b<>+0(SB), Y8, Y8
+	VMAXPS  floatc2200000<>+0(SB), Y7, Y7
+	VMAXPS  floatc2200000<>+0(SB), Y8, Y8
+	VMINPS  float42200000<>+0(SB), Y7, Y7
+	VMINPS  float42200000<>+0(SB), Y8, Y8
+	VADDPS  float4b400000<>+0(SB), Y7, Y9
+	VADDPS  float4b400000<>+0(SB), Y8, Y10
+	VSUBPS  float4b400000<>+0(SB), Y9, Y11
+	VSUBPS  float4b400000<>+0(SB), Y10, Y12
+	VSUBPS  Y11, Y7, Y7
+	VSUBPS  Y12, Y8, Y8
+	VMULPS  float39218489<>+0(SB), Y7, Y11
+	VMULPS  float39218489<>+0(SB), Y8, Y12
+	VADDPS  float3aaec3ff<>+0(SB), Y11, Y11
+	VADDPS  float3aaec3ff<>+0(SB), Y12, Y12
+	VMULPS  Y7, Y11, Y11
+	VMULPS  Y8, Y12, Y12
+	VADDPS  float3c1d955b<>+0(SB), Y11, Y11
+	VADDPS  float3c1d955b<>+0(SB), Y12, Y12
+	VMULPS  Y7, Y11, Y11
+	VMULPS  Y8, Y12, Y12
+	VADDPS  float3d635847<>+0(SB), Y11, Y11
+	VADDPS  float3d635847<>+0(SB), Y12, Y12
+	VMULPS  Y7, Y11, Y11
+	VMULPS  Y8, Y12, Y12
+	VADDPS  float3e75fdf0<>+0(SB), Y11, Y11
+	VADDPS  float3e75fdf0<>+0(SB), Y12, Y12
+	VMULPS  Y7, Y11, Y11
+	VMULPS  Y8, Y12, Y12
+	VADDPS  float3f317218<>+0(SB), Y11, Y11
+	VADDPS  float3f317218<>+0(SB), Y12, Y12
+	VMULPS  Y7, Y11, Y7
+	VMULPS  Y8, Y12, Y8
+	VADDPS  float3f800000<>+0(SB), Y7, Y7
+	VADDPS  float3f800000<>+0(SB), Y8, Y8
+	VMOVUPS float3f800000<>+0(SB), Y11
+	VPSLLD  $0x17, Y9, Y9
+	VPSLLD  $0x17, Y10, Y10
+	VPADDD  Y9, Y7, Y7
+	VPADDD  Y10, Y8, Y8
+	VADDPS  Y11, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VDIVPS  Y7, Y11, Y7
+	VDIVPS  Y8, Y11, Y8
+	VMOVUPS (AX), Y9
+	VMOVUPS 32(AX), Y10
+	VSUBPS  Y9, Y7, Y11
+	VSUBPS  Y10, Y8, Y12
+	VANDNPS Y11, Y6, Y11
+	VMAXPS  Y11, Y0, Y0
+	VANDNPS Y12, Y6, Y11
+	VMAXPS  Y11, Y1, Y1
 	VMULPS  Y4, Y7, Y7
-	VMULPS  Y3, Y6, Y6
-	VADDPS  Y7, Y6, Y6
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
-	VANDPS  Y7, Y6, Y6
-	VMOVUPS Y6, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+8, DX
+	VMULPS  Y4, Y8, Y8
+	VMULPS  Y5, Y9, Y9
+	VMULPS  Y5, Y10, Y10
+	VADDPS  Y9, Y7, Y7
+	VADDPS  Y10, Y8, Y8
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y7, Y9
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y8, Y10
+	VANDPS  Y9, Y7, Y7
+	VANDPS  Y10, Y8, Y8
+	VMOVUPS Y7, (AX)
+	VMOVUPS Y8, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	SUBQ    $+16, BX
 	JG      again38
 
 done37:
-	VEXTRACTI128 $0x01, Y0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VMAXPS       X1, X0, X0
-	MOVSS        X0, gap+64(FP)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -1300,16 +1331,6 @@ DATA floatc038aa3b<>+48(SB)/8, $0xc038aa3bc038aa3b
 DATA floatc038aa3b<>+56(SB)/8, $0xc038aa3bc038aa3b
 GLOBL floatc038aa3b<>(SB), RODATA|NOPTR, $64
 
-DATA float42200000<>+0(SB)/8, $0x4220000042200000
-DATA float42200000<>+8(SB)/8, $0x4220000042200000
-DATA float42200000<>+16(SB)/8, $0x4220000042200000
-DATA float42200000<>+24(SB)/8, $0x4220000042200000
-DATA float42200000<>+32(SB)/8, $0x4220000042200000
-DATA float42200000<>+40(SB)/8, $0x4220000042200000
-DATA float42200000<>+48(SB)/8, $0x4220000042200000
-DATA float42200000<>+56(SB)/8, $0x4220000042200000
-GLOBL float42200000<>(SB), RODATA|NOPTR, $64
-
 DATA floatc2200000<>+0(SB)/8, $0xc2200000c2200000
 DATA floatc2200000<>+8(SB)/8, $0xc2200000c2200000
 DATA floatc2200000<>+16(SB)/8, $0xc2200000c2200000
@@ -1319,6 +1340,16 @@ DATA floatc2200000<>+40(SB)/8, $0xc2200000c2200000
 DATA floatc2200000<>+48(SB)/8, $0xc2200000c2200000
 DATA floatc2200000<>+56(SB)/8, $0xc2200000c2200000
 GLOBL floatc2200000<>(SB), RODATA|NOPTR, $64
+
+DATA float42200000<>+0(SB)/8, $0x4220000042200000
+DATA float42200000<>+8(SB)/8, $0x4220000042200000
+DATA float42200000<>+16(SB)/8, $0x4220000042200000
+DATA float42200000<>+24(SB)/8, $0x4220000042200000
+DATA float42200000<>+32(SB)/8, $0x4220000042200000
+DATA float42200000<>+40(SB)/8, $0x4220000042200000
+DATA float42200000<>+48(SB)/8, $0x4220000042200000
+DATA float42200000<>+56(SB)/8, $0x4220000042200000
+GLOBL float42200000<>(SB), RODATA|NOPTR, $64
 
 DATA float4b400000<>+0(SB)/8, $0x4b4000004b400000
 DATA float4b400000<>+8(SB)/8, $0x4b4000004b400000
@@ -1400,52 +1431,64 @@ DATA float21800000<>+48(SB)/8, $0x2180000021800000
 DATA float21800000<>+56(SB)/8, $0x2180000021800000
 GLOBL float21800000<>(SB), RODATA|NOPTR, $64
 
-// func relaxLinearAVX2(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
-// Requires: AVX, AVX2, SSE
+// func relaxLinearAVX2(gaps *[16]float32, rates []float32, fields []float32, beta float32, threshold float32, step float32)
+// Requires: AVX
 TEXT ·relaxLinearAVX2(SB), NOSPLIT, $0-68
-	MOVQ         rates_base+0(FP), AX
-	MOVQ         fields_base+24(FP), CX
-	VXORPS       Y0, Y0, Y0
-	VBROADCASTSS beta+48(FP), Y1
-	VBROADCASTSS threshold+52(FP), Y2
-	VBROADCASTSS step+56(FP), Y3
-	VMOVUPS      float3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VMOVUPS      floatbf800000<>+0(SB), Y5
-	VXORPS       float3f800000<>+0(SB), Y5, Y5
-	MOVQ         rates_len+8(FP), DX
-	TESTQ        DX, DX
+	MOVQ         rates_base+8(FP), AX
+	MOVQ         fields_base+32(FP), CX
+	MOVQ         gaps+0(FP), DX
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS beta+56(FP), Y2
+	VBROADCASTSS threshold+60(FP), Y3
+	VBROADCASTSS step+64(FP), Y4
+	VMOVUPS      float3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VMOVUPS      floatbf800000<>+0(SB), Y6
+	VXORPS       float3f800000<>+0(SB), Y6, Y6
+	MOVQ         rates_len+16(FP), BX
+	TESTQ        BX, BX
 	JLE          done39
 
 again40:
-	VMOVUPS (CX), Y6
-	VSUBPS  Y2, Y6, Y6
-	VMULPS  Y1, Y6, Y6
-	VMAXPS  float00000000<>+0(SB), Y6, Y6
-	VMINPS  float3f800000<>+0(SB), Y6, Y6
-	VMOVUPS (AX), Y7
-	VSUBPS  Y7, Y6, Y8
-	VANDNPS Y8, Y5, Y8
-	VMAXPS  Y8, Y0, Y0
+	VMOVUPS (CX), Y7
+	VMOVUPS 32(CX), Y8
+	VSUBPS  Y3, Y7, Y7
+	VSUBPS  Y3, Y8, Y8
+	VMULPS  Y2, Y7, Y7
+	VMULPS  Y2, Y8, Y8
+	VMAXPS  float00000000<>+0(SB), Y7, Y7
+	VMAXPS  float00000000<>+0(SB), Y8, Y8
+	VMINPS  float3f800000<>+0(SB), Y7, Y7
+	VMINPS  float3f800000<>+0(SB), Y8, Y8
+	VMOVUPS (AX), Y9
+	VMOVUPS 32(AX), Y10
+	VSUBPS  Y9, Y7, Y11
+	VSUBPS  Y10, Y8, Y12
+	VANDNPS Y11, Y6, Y11
+	VMAXPS  Y11, Y0, Y0
+	VANDNPS Y12, Y6, Y11
+	VMAXPS  Y11, Y1, Y1
 	VMULPS  Y4, Y7, Y7
-	VMULPS  Y3, Y6, Y6
-	VADDPS  Y7, Y6, Y6
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
-	VANDPS  Y7, Y6, Y6
-	VMOVUPS Y6, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+8, DX
+	VMULPS  Y4, Y8, Y8
+	VMULPS  Y5, Y9, Y9
+	VMULPS  Y5, Y10, Y10
+	VADDPS  Y9, Y7, Y7
+	VADDPS  Y10, Y8, Y8
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y7, Y9
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y8, Y10
+	VANDPS  Y9, Y7, Y7
+	VANDPS  Y10, Y8, Y8
+	VMOVUPS Y7, (AX)
+	VMOVUPS Y8, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	SUBQ    $+16, BX
 	JG      again40
 
 done39:
-	VEXTRACTI128 $0x01, Y0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VMAXPS       X1, X0, X0
-	MOVSS        X0, gap+64(FP)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -1459,52 +1502,291 @@ DATA float00000000<>+48(SB)/8, $0x0000000000000000
 DATA float00000000<>+56(SB)/8, $0x0000000000000000
 GLOBL float00000000<>(SB), RODATA|NOPTR, $64
 
-// func relaxStepAVX2(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
-// Requires: AVX, AVX2, SSE
+// func relaxStepAVX2(gaps *[16]float32, rates []float32, fields []float32, beta float32, threshold float32, step float32)
+// Requires: AVX
 TEXT ·relaxStepAVX2(SB), NOSPLIT, $0-68
-	MOVQ         rates_base+0(FP), AX
-	MOVQ         fields_base+24(FP), CX
-	VXORPS       Y0, Y0, Y0
-	VBROADCASTSS beta+48(FP), Y1
-	VBROADCASTSS threshold+52(FP), Y2
-	VBROADCASTSS step+56(FP), Y3
-	VMOVUPS      float3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VMOVUPS      floatbf800000<>+0(SB), Y5
-	VXORPS       float3f800000<>+0(SB), Y5, Y5
-	MOVQ         rates_len+8(FP), DX
-	TESTQ        DX, DX
+	MOVQ         rates_base+8(FP), AX
+	MOVQ         fields_base+32(FP), CX
+	MOVQ         gaps+0(FP), DX
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS beta+56(FP), Y2
+	VBROADCASTSS threshold+60(FP), Y3
+	VBROADCASTSS step+64(FP), Y4
+	VMOVUPS      float3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	VMOVUPS      floatbf800000<>+0(SB), Y6
+	VXORPS       float3f800000<>+0(SB), Y6, Y6
+	MOVQ         rates_len+16(FP), BX
+	TESTQ        BX, BX
 	JLE          done41
 
 again42:
-	VMOVUPS (CX), Y6
-	VSUBPS  Y2, Y6, Y6
-	VMULPS  Y1, Y6, Y6
-	VCMPPS  $0x0d, float00000000<>+0(SB), Y6, Y6
-	VANDPS  float3f800000<>+0(SB), Y6, Y6
-	VMOVUPS (AX), Y7
-	VSUBPS  Y7, Y6, Y8
-	VANDNPS Y8, Y5, Y8
-	VMAXPS  Y8, Y0, Y0
+	VMOVUPS (CX), Y7
+	VMOVUPS 32(CX), Y8
+	VSUBPS  Y3, Y7, Y7
+	VSUBPS  Y3, Y8, Y8
+	VMULPS  Y2, Y7, Y7
+	VMULPS  Y2, Y8, Y8
+	VCMPPS  $0x0d, float00000000<>+0(SB), Y7, Y7
+	VCMPPS  $0x0d, float00000000<>+0(SB), Y8, Y8
+	VANDPS  float3f800000<>+0(SB), Y7, Y7
+	VANDPS  float3f800000<>+0(SB), Y8, Y8
+	VMOVUPS (AX), Y9
+	VMOVUPS 32(AX), Y10
+	VSUBPS  Y9, Y7, Y11
+	VSUBPS  Y10, Y8, Y12
+	VANDNPS Y11, Y6, Y11
+	VMAXPS  Y11, Y0, Y0
+	VANDNPS Y12, Y6, Y11
+	VMAXPS  Y11, Y1, Y1
 	VMULPS  Y4, Y7, Y7
-	VMULPS  Y3, Y6, Y6
-	VADDPS  Y7, Y6, Y6
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
-	VANDPS  Y7, Y6, Y6
-	VMOVUPS Y6, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+8, DX
+	VMULPS  Y4, Y8, Y8
+	VMULPS  Y5, Y9, Y9
+	VMULPS  Y5, Y10, Y10
+	VADDPS  Y9, Y7, Y7
+	VADDPS  Y10, Y8, Y8
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y7, Y9
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y8, Y10
+	VANDPS  Y9, Y7, Y7
+	VANDPS  Y10, Y8, Y8
+	VMOVUPS Y7, (AX)
+	VMOVUPS Y8, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	SUBQ    $+16, BX
 	JG      again42
 
 done41:
-	VEXTRACTI128 $0x01, Y0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VMAXPS       X1, X0, X0
-	MOVSS        X0, gap+64(FP)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+// func tabulateRanksAVX2(table [][16]float32, inputs [][16]float32, low float32, step float32)
+// Requires: AVX
+TEXT ·tabulateRanksAVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSS step+52(FP), Y0
+	MOVQ         inputs_base+24(FP), AX
+	VXORPS       Y1, Y1, Y1
+	MOVQ         inputs_len+32(FP), CX
+	TESTQ        CX, CX
+	JLE          done43
+
+again44:
+	VADDPS (AX), Y1, Y1
+	ADDQ   $+64, AX
+	SUBQ   $+1, CX
+	JG     again44
+
+done43:
+	VBROADCASTSS low+48(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	MOVQ         table_base+0(FP), AX
+	MOVQ         inputs_base+24(FP), CX
+	VMULPS       (CX), Y0, Y2
+	VADDPS       Y2, Y1, Y2
+	VMULPS       64(CX), Y0, Y3
+	VADDPS       Y3, Y1, Y4
+	VADDPS       Y3, Y2, Y3
+	VMULPS       128(CX), Y0, Y5
+	VADDPS       Y5, Y1, Y6
+	VADDPS       Y5, Y2, Y7
+	VADDPS       Y5, Y4, Y8
+	VADDPS       Y5, Y3, Y5
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y3, 192(AX)
+	VMOVUPS      Y6, 256(AX)
+	VMOVUPS      Y7, 320(AX)
+	VMOVUPS      Y8, 384(AX)
+	VMOVUPS      Y5, 448(AX)
+	MOVQ         $+512, DX
+	MOVQ         inputs_len+32(FP), BX
+	SUBQ         $+3, BX
+	TESTQ        BX, BX
+	JLE          done45
+
+again46:
+	VMULPS 192(CX), Y0, Y1
+	MOVQ   AX, SI
+	MOVQ   DX, DI
+	TESTQ  DI, DI
+	JLE    done47
+
+again48:
+	VADDPS  (SI), Y1, Y2
+	VMOVUPS Y2, (SI)(DX*1)
+	VADDPS  64(SI), Y1, Y2
+	VMOVUPS Y2, 64(SI)(DX*1)
+	VADDPS  128(SI), Y1, Y2
+	VMOVUPS Y2, 128(SI)(DX*1)
+	VADDPS  192(SI), Y1, Y2
+	VMOVUPS Y2, 192(SI)(DX*1)
+	VADDPS  256(SI), Y1, Y2
+	VMOVUPS Y2, 256(SI)(DX*1)
+	VADDPS  320(SI), Y1, Y2
+	VMOVUPS Y2, 320(SI)(DX*1)
+	VADDPS  384(SI), Y1, Y2
+	VMOVUPS Y2, 384(SI)(DX*1)
+	VADDPS  448(SI), Y1, Y2
+	VMOVUPS Y2, 448(SI)(DX*1)
+	ADDQ    $+512, SI
+	SUBQ    $+512, DI
+	JG      again48
+
+done47:
+	ADDQ DX, DX
+	ADDQ $+64, CX
+	SUBQ $+1, BX
+	JG   again46
+
+done45:
+	MOVQ   inputs_base+24(FP), AX
+	VXORPS Y1, Y1, Y1
+	MOVQ   inputs_len+32(FP), CX
+	TESTQ  CX, CX
+	JLE    done49
+
+again50:
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   $+64, AX
+	SUBQ   $+1, CX
+	JG     again50
+
+done49:
+	VBROADCASTSS low+48(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	MOVQ         table_base+0(FP), AX
+	MOVQ         inputs_base+24(FP), CX
+	VMULPS       32(CX), Y0, Y2
+	VADDPS       Y2, Y1, Y2
+	VMULPS       96(CX), Y0, Y3
+	VADDPS       Y3, Y1, Y4
+	VADDPS       Y3, Y2, Y3
+	VMULPS       160(CX), Y0, Y5
+	VADDPS       Y5, Y1, Y6
+	VADDPS       Y5, Y2, Y7
+	VADDPS       Y5, Y4, Y8
+	VADDPS       Y5, Y3, Y5
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 96(AX)
+	VMOVUPS      Y4, 160(AX)
+	VMOVUPS      Y3, 224(AX)
+	VMOVUPS      Y6, 288(AX)
+	VMOVUPS      Y7, 352(AX)
+	VMOVUPS      Y8, 416(AX)
+	VMOVUPS      Y5, 480(AX)
+	MOVQ         $+512, DX
+	MOVQ         inputs_len+32(FP), BX
+	SUBQ         $+3, BX
+	TESTQ        BX, BX
+	JLE          done51
+
+again52:
+	VMULPS 224(CX), Y0, Y1
+	MOVQ   AX, SI
+	MOVQ   DX, DI
+	TESTQ  DI, DI
+	JLE    done53
+
+again54:
+	VADDPS  32(SI), Y1, Y2
+	VMOVUPS Y2, 32(SI)(DX*1)
+	VADDPS  96(SI), Y1, Y2
+	VMOVUPS Y2, 96(SI)(DX*1)
+	VADDPS  160(SI), Y1, Y2
+	VMOVUPS Y2, 160(SI)(DX*1)
+	VADDPS  224(SI), Y1, Y2
+	VMOVUPS Y2, 224(SI)(DX*1)
+	VADDPS  288(SI), Y1, Y2
+	VMOVUPS Y2, 288(SI)(DX*1)
+	VADDPS  352(SI), Y1, Y2
+	VMOVUPS Y2, 352(SI)(DX*1)
+	VADDPS  416(SI), Y1, Y2
+	VMOVUPS Y2, 416(SI)(DX*1)
+	VADDPS  480(SI), Y1, Y2
+	VMOVUPS Y2, 480(SI)(DX*1)
+	ADDQ    $+512, SI
+	SUBQ    $+512, DI
+	JG      again54
+
+done53:
+	ADDQ DX, DX
+	ADDQ $+64, CX
+	SUBQ $+1, BX
+	JG   again52
+
+done51:
+	VZEROUPPER
+	RET
+
+// func addPicksAVX2(sums [][16]float32, all [][4]uint16, tables [][16]float32)
+// Requires: AVX
+TEXT ·addPicksAVX2(SB), NOSPLIT, $0-72
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  all_base+24(FP), CX
+	MOVQ  tables_base+48(FP), DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done55
+
+again56:
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R8
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R9
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VMOVUPS (DX)(DI*1), Y0
+	VADDPS  (DX)(R8*1), Y0, Y0
+	VMOVUPS (DX)(R9*1), Y1
+	VADDPS  (DX)(SI*1), Y1, Y1
+	VADDPS  Y0, Y1, Y0
+	VADDPS  (AX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(DX)(DI*1), Y0
+	VADDPS  32(DX)(R8*1), Y0, Y0
+	VMOVUPS 32(DX)(R9*1), Y1
+	VADDPS  32(DX)(SI*1), Y1, Y1
+	VADDPS  Y0, Y1, Y0
+	VADDPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+8, CX
+	SUBQ    $+1, BX
+	JG      again56
+
+done55:
+	VZEROUPPER
+	RET
+
+// func scaleRanksAVX2(dst [][16]float32, ranks [][16]float32, factors []float32)
+// Requires: AVX
+TEXT ·scaleRanksAVX2(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  ranks_base+24(FP), CX
+	MOVQ  factors_base+48(FP), DX
+	MOVQ  dst_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done57
+
+again58:
+	VBROADCASTSS (DX), Y0
+	VMULPS       (CX), Y0, Y1
+	VMOVUPS      Y1, (AX)
+	VMULPS       32(CX), Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
+	JG           again58
+
+done57:
 	VZEROUPPER
 	RET
 
@@ -1519,9 +1801,9 @@ TEXT ·overlapsAVX512(SB), NOSPLIT, $0-76
 	LEAQ         (DX)(DX*2), BX
 	MOVQ         dst_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done43
+	JLE          done59
 
-again44:
+again60:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -1529,9 +1811,9 @@ again44:
 	MOVQ   state_base+48(FP), DI
 	MOVQ   DX, R8
 	TESTQ  R8, R8
-	JLE    done45
+	JLE    done61
 
-again46:
+again62:
 	VMOVDQU  (DI), Y5
 	VPXOR    (CX), Y5, Y6
 	VPOPCNTQ Y6, Y6
@@ -1548,9 +1830,9 @@ again46:
 	ADDQ     $+32, CX
 	ADDQ     $+32, DI
 	SUBQ     $+32, R8
-	JG       again46
+	JG       again62
 
-done45:
+done61:
 	VPHADDD      Y2, Y1, Y1
 	VPHADDD      Y4, Y3, Y3
 	VPHADDD      Y3, Y1, Y1
@@ -1562,9 +1844,9 @@ done45:
 	ADDQ         BX, CX
 	ADDQ         $+16, AX
 	SUBQ         $+4, SI
-	JG           again44
+	JG           again60
 
-done43:
+done59:
 	VZEROUPPER
 	RET
 
@@ -1577,9 +1859,9 @@ TEXT ·scanNarrowAVX512(SB), NOSPLIT, $0-80
 	SHLQ  $0x06, DX
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done47
+	JLE   done63
 
-again48:
+again64:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -1587,9 +1869,9 @@ again48:
 	MOVQ   tables_base+56(FP), DI
 	MOVQ   tables_len+64(FP), R8
 	TESTQ  R8, R8
-	JLE    done49
+	JLE    done65
 
-again50:
+again66:
 	VMOVUPS         (SI), Z3
 	VBROADCASTI32X4 (DI), Z4
 	VPSHUFB         Z3, Z4, Z4
@@ -1602,9 +1884,9 @@ again50:
 	ADDQ            $+64, SI
 	ADDQ            $+64, DI
 	SUBQ            $+1, R8
-	JG              again50
+	JG              again66
 
-done49:
+done65:
 	VPSLLW        $0x08, Z1, Z3
 	VPSUBW        Z3, Z0, Z0
 	VPSLLW        $0x08, Z2, Z3
@@ -1629,9 +1911,9 @@ done49:
 	ADDQ          DX, CX
 	ADDQ          $+256, AX
 	SUBQ          $+64, BX
-	JG            again48
+	JG            again64
 
-done47:
+done63:
 	VZEROUPPER
 	RET
 
@@ -1644,9 +1926,9 @@ TEXT ·scanWideAVX512(SB), NOSPLIT, $0-80
 	SHLQ  $0x06, DX
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done51
+	JLE   done67
 
-again52:
+again68:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -1657,9 +1939,9 @@ again52:
 	MOVQ   tables_base+56(FP), DI
 	MOVQ   tables_len+64(FP), R8
 	TESTQ  R8, R8
-	JLE    done53
+	JLE    done69
 
-again54:
+again70:
 	VMOVUPS         (SI), Z6
 	VBROADCASTI32X4 (DI), Z7
 	VPSHUFB         Z6, Z7, Z7
@@ -1679,9 +1961,9 @@ again54:
 	ADDQ            $+64, SI
 	ADDQ            $+64, DI
 	SUBQ            $+1, R8
-	JG              again54
+	JG              again70
 
-done53:
+done69:
 	VPSLLW        $0x08, Z1, Z6
 	VPSUBW        Z6, Z0, Z0
 	VPMOVZXWD     Y0, Z6
@@ -1741,9 +2023,9 @@ done53:
 	ADDQ          DX, CX
 	ADDQ          $+256, AX
 	SUBQ          $+64, BX
-	JG            again52
+	JG            again68
 
-done51:
+done67:
 	VZEROUPPER
 	RET
 
@@ -1759,9 +2041,9 @@ TEXT ·addColumnsAVX512(SB), NOSPLIT, $0-96
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done55
+	JLE     done71
 
-again56:
+again72:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -1771,15 +2053,15 @@ again56:
 	VPADDD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again56
+	JG     again72
 
-done55:
+done71:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done57
+	JLE   done73
 
-again58:
+again74:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -1789,9 +2071,9 @@ again58:
 	VPSUBD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again58
+	JG     again74
 
-done57:
+done73:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -1825,9 +2107,9 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
 	VXORPS Z11, Z11, Z11
 	MOVQ   panel_len+32(FP), R10
 	TESTQ  R10, R10
-	JLE    done59
+	JLE    done75
 
-again60:
+again76:
 	PREFETCHT0   1536(R8)
 	PREFETCHT0   1600(R8)
 	VMOVUPS      (R8), Z12
@@ -1919,9 +2201,9 @@ again60:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again60
+	JG           again76
 
-done59:
+done75:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
@@ -1945,181 +2227,508 @@ done59:
 	VZEROUPPER
 	RET
 
-// func relaxSigmoidAVX512(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, SSE
+// func relaxSigmoidAVX512(gaps *[16]float32, rates []float32, fields []float32, beta float32, threshold float32, step float32)
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·relaxSigmoidAVX512(SB), NOSPLIT, $0-68
-	MOVQ         rates_base+0(FP), AX
-	MOVQ         fields_base+24(FP), CX
-	VXORPS       Z0, Z0, Z0
-	VBROADCASTSS beta+48(FP), Z1
-	VBROADCASTSS threshold+52(FP), Z2
-	VBROADCASTSS step+56(FP), Z3
+	MOVQ         rates_base+8(FP), AX
+	MOVQ         fields_base+32(FP), CX
+	MOVQ         gaps+0(FP), DX
+	VMOVUPS      (DX), Z0
+	VBROADCASTSS beta+56(FP), Z1
+	VBROADCASTSS threshold+60(FP), Z2
+	VBROADCASTSS step+64(FP), Z3
 	VMOVUPS      float3f800000<>+0(SB), Z4
 	VSUBPS       Z3, Z4, Z4
 	VMOVUPS      floatbf800000<>+0(SB), Z5
 	VXORPS       float3f800000<>+0(SB), Z5, Z5
-	MOVQ         rates_len+8(FP), DX
-	TESTQ        DX, DX
-	JLE          done61
+	MOVQ         rates_len+16(FP), BX
+	TESTQ        BX, BX
+	JLE          done77
 
-again62:
+again78:
 	VMOVUPS  (CX), Z6
+	VMOVUPS  64(CX), Z7
+	VMOVUPS  128(CX), Z8
+	VMOVUPS  192(CX), Z9
 	VSUBPS   Z2, Z6, Z6
+	VSUBPS   Z2, Z7, Z7
+	VSUBPS   Z2, Z8, Z8
+	VSUBPS   Z2, Z9, Z9
 	VMULPS   Z1, Z6, Z6
+	VMULPS   Z1, Z7, Z7
+	VMULPS   Z1, Z8, Z8
+	VMULPS   Z1, Z9, Z9
 	VMULPS   floatc038aa3b<>+0(SB), Z6, Z6
+	VMULPS   floatc038aa3b<>+0(SB), Z7, Z7
+	VMULPS   floatc038aa3b<>+0(SB), Z8, Z8
+	VMULPS   floatc038aa3b<>+0(SB), Z9, Z9
 	VMAXPS   floatc2200000<>+0(SB), Z6, Z6
+	VMAXPS   floatc2200000<>+0(SB), Z7, Z7
+	VMAXPS   floatc2200000<>+0(SB), Z8, Z8
+	VMAXPS   floatc2200000<>+0(SB), Z9, Z9
 	VMINPS   float42200000<>+0(SB), Z6, Z6
-	VADDPS   float4b400000<>+0(SB), Z6, Z7
-	VSUBPS   float4b400000<>+0(SB), Z7, Z8
-	VSUBPS   Z8, Z6, Z6
-	VMOVUPS  float39218489<>+0(SB), Z8
-	VMULPS   Z6, Z8, Z8
-	VADDPS   float3aaec3ff<>+0(SB), Z8, Z8
-	VMULPS   Z6, Z8, Z8
-	VADDPS   float3c1d955b<>+0(SB), Z8, Z8
-	VMULPS   Z6, Z8, Z8
-	VADDPS   float3d635847<>+0(SB), Z8, Z8
-	VMULPS   Z6, Z8, Z8
-	VADDPS   float3e75fdf0<>+0(SB), Z8, Z8
-	VMULPS   Z6, Z8, Z8
-	VADDPS   float3f317218<>+0(SB), Z8, Z8
-	VMULPS   Z6, Z8, Z6
-	VADDPS   float3f800000<>+0(SB), Z6, Z8
-	VPSLLD   $0x17, Z7, Z6
-	VPADDD   Z6, Z8, Z8
-	VADDPS   float3f800000<>+0(SB), Z8, Z6
-	VMOVUPS  float3f800000<>+0(SB), Z7
-	VDIVPS   Z6, Z7, Z6
-	VMOVUPS  (AX), Z7
-	VSUBPS   Z7, Z6, Z8
-	VANDNPS  Z8, Z5, Z8
-	VMAXPS   Z8, Z0, Z0
-	VMULPS   Z4, Z7, Z7
+	VMINPS   float42200000<>+0(SB), Z7, Z7
+	VMINPS   float42200000<>+0(SB), Z8, Z8
+	VMINPS   float42200000<>+0(SB), Z9, Z9
+	VADDPS   float4b400000<>+0(SB), Z6, Z10
+	VADDPS   float4b400000<>+0(SB), Z7, Z11
+	VADDPS   float4b400000<>+0(SB), Z8, Z12
+	VADDPS   float4b400000<>+0(SB), Z9, Z13
+	VSUBPS   float4b400000<>+0(SB), Z10, Z14
+	VSUBPS   float4b400000<>+0(SB), Z11, Z15
+	VSUBPS   float4b400000<>+0(SB), Z12, Z16
+	VSUBPS   float4b400000<>+0(SB), Z13, Z17
+	VSUBPS   Z14, Z6, Z6
+	VSUBPS   Z15, Z7, Z7
+	VSUBPS   Z16, Z8, Z8
+	VSUBPS   Z17, Z9, Z9
+	VMULPS   float39218489<>+0(SB), Z6, Z14
+	VMULPS   float39218489<>+0(SB), Z7, Z15
+	VMULPS   float39218489<>+0(SB), Z8, Z16
+	VMULPS   float39218489<>+0(SB), Z9, Z17
+	VADDPS   float3aaec3ff<>+0(SB), Z14, Z14
+	VADDPS   float3aaec3ff<>+0(SB), Z15, Z15
+	VADDPS   float3aaec3ff<>+0(SB), Z16, Z16
+	VADDPS   float3aaec3ff<>+0(SB), Z17, Z17
+	VMULPS   Z6, Z14, Z14
+	VMULPS   Z7, Z15, Z15
+	VMULPS   Z8, Z16, Z16
+	VMULPS   Z9, Z17, Z17
+	VADDPS   float3c1d955b<>+0(SB), Z14, Z14
+	VADDPS   float3c1d955b<>+0(SB), Z15, Z15
+	VADDPS   float3c1d955b<>+0(SB), Z16, Z16
+	VADDPS   float3c1d955b<>+0(SB), Z17, Z17
+	VMULPS   Z6, Z14, Z14
+	VMULPS   Z7, Z15, Z15
+	VMULPS   Z8, Z16, Z16
+	VMULPS   Z9, Z17, Z17
+	VADDPS   float3d635847<>+0(SB), Z14, Z14
+	VADDPS   float3d635847<>+0(SB), Z15, Z15
+	VADDPS   float3d635847<>+0(SB), Z16, Z16
+	VADDPS   float3d635847<>+0(SB), Z17, Z17
+	VMULPS   Z6, Z14, Z14
+	VMULPS   Z7, Z15, Z15
+	VMULPS   Z8, Z16, Z16
+	VMULPS   Z9, Z17, Z17
+	VADDPS   float3e75fdf0<>+0(SB), Z14, Z14
+	VADDPS   float3e75fdf0<>+0(SB), Z15, Z15
+	VADDPS   float3e75fdf0<>+0(SB), Z16, Z16
+	VADDPS   float3e75fdf0<>+0(SB), Z17, Z17
+	VMULPS   Z6, Z14, Z14
+	VMULPS   Z7, Z15, Z15
+	VMULPS   Z8, Z16, Z16
+	VMULPS   Z9, Z17, Z17
+	VADDPS   float3f317218<>+0(SB), Z14, Z14
+	VADDPS   float3f317218<>+0(SB), Z15, Z15
+	VADDPS   float3f317218<>+0(SB), Z16, Z16
+	VADDPS   float3f317218<>+0(SB), Z17, Z17
+	VMULPS   Z6, Z14, Z6
+	VMULPS   Z7, Z15, Z7
+	VMULPS   Z8, Z16, Z8
+	VMULPS   Z9, Z17, Z9
+	VADDPS   float3f800000<>+0(SB), Z6, Z6
+	VADDPS   float3f800000<>+0(SB), Z7, Z7
+	VADDPS   float3f800000<>+0(SB), Z8, Z8
+	VADDPS   float3f800000<>+0(SB), Z9, Z9
+	VMOVUPS  float3f800000<>+0(SB), Z14
+	VPSLLD   $0x17, Z10, Z10
+	VPSLLD   $0x17, Z11, Z11
+	VPSLLD   $0x17, Z12, Z12
+	VPSLLD   $0x17, Z13, Z13
+	VPADDD   Z10, Z6, Z6
+	VPADDD   Z11, Z7, Z7
+	VPADDD   Z12, Z8, Z8
+	VPADDD   Z13, Z9, Z9
+	VADDPS   Z14, Z6, Z6
+	VADDPS   Z14, Z7, Z7
+	VADDPS   Z14, Z8, Z8
+	VADDPS   Z14, Z9, Z9
+	VDIVPS   Z6, Z14, Z6
+	VDIVPS   Z7, Z14, Z7
+	VDIVPS   Z8, Z14, Z8
+	VDIVPS   Z9, Z14, Z9
+	VMOVUPS  (AX), Z10
+	VMOVUPS  64(AX), Z11
+	VMOVUPS  128(AX), Z12
+	VMOVUPS  192(AX), Z13
+	VSUBPS   Z10, Z6, Z14
+	VSUBPS   Z11, Z7, Z15
+	VSUBPS   Z12, Z8, Z16
+	VSUBPS   Z13, Z9, Z17
+	VANDNPS  Z14, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z15, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z16, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z17, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
 	VMULPS   Z3, Z6, Z6
-	VADDPS   Z7, Z6, Z6
+	VMULPS   Z3, Z7, Z7
+	VMULPS   Z3, Z8, Z8
+	VMULPS   Z3, Z9, Z9
+	VMULPS   Z4, Z10, Z10
+	VMULPS   Z4, Z11, Z11
+	VMULPS   Z4, Z12, Z12
+	VMULPS   Z4, Z13, Z13
+	VADDPS   Z10, Z6, Z6
+	VADDPS   Z11, Z7, Z7
+	VADDPS   Z12, Z8, Z8
+	VADDPS   Z13, Z9, Z9
 	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
-	VPMOVM2D K1, Z7
-	VANDPS   Z7, Z6, Z6
+	VPMOVM2D K1, Z10
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z7, K1
+	VPMOVM2D K1, Z11
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z8, K1
+	VPMOVM2D K1, Z12
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z9, K1
+	VPMOVM2D K1, Z13
+	VANDPS   Z10, Z6, Z6
+	VANDPS   Z11, Z7, Z7
+	VANDPS   Z12, Z8, Z8
+	VANDPS   Z13, Z9, Z9
 	VMOVUPS  Z6, (AX)
-	ADDQ     $+64, AX
-	ADDQ     $+64, CX
-	SUBQ     $+16, DX
-	JG       again62
+	VMOVUPS  Z7, 64(AX)
+	VMOVUPS  Z8, 128(AX)
+	VMOVUPS  Z9, 192(AX)
+	ADDQ     $+256, AX
+	ADDQ     $+256, CX
+	SUBQ     $+64, BX
+	JG       again78
 
-done61:
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VMAXPS        Y1, Y0, Y0
-	VEXTRACTI128  $0x01, Y0, X1
-	VMAXPS        X1, X0, X0
-	VPSHUFD       $0x4e, X0, X1
-	VMAXPS        X1, X0, X0
-	VPSHUFD       $0xb1, X0, X1
-	VMAXPS        X1, X0, X0
-	MOVSS         X0, gap+64(FP)
+done77:
+	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
 
-// func relaxLinearAVX512(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, SSE
+// func relaxLinearAVX512(gaps *[16]float32, rates []float32, fields []float32, beta float32, threshold float32, step float32)
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·relaxLinearAVX512(SB), NOSPLIT, $0-68
-	MOVQ         rates_base+0(FP), AX
-	MOVQ         fields_base+24(FP), CX
-	VXORPS       Z0, Z0, Z0
-	VBROADCASTSS beta+48(FP), Z1
-	VBROADCASTSS threshold+52(FP), Z2
-	VBROADCASTSS step+56(FP), Z3
+	MOVQ         rates_base+8(FP), AX
+	MOVQ         fields_base+32(FP), CX
+	MOVQ         gaps+0(FP), DX
+	VMOVUPS      (DX), Z0
+	VBROADCASTSS beta+56(FP), Z1
+	VBROADCASTSS threshold+60(FP), Z2
+	VBROADCASTSS step+64(FP), Z3
 	VMOVUPS      float3f800000<>+0(SB), Z4
 	VSUBPS       Z3, Z4, Z4
 	VMOVUPS      floatbf800000<>+0(SB), Z5
 	VXORPS       float3f800000<>+0(SB), Z5, Z5
-	MOVQ         rates_len+8(FP), DX
-	TESTQ        DX, DX
-	JLE          done63
+	MOVQ         rates_len+16(FP), BX
+	TESTQ        BX, BX
+	JLE          done79
 
-again64:
+again80:
 	VMOVUPS  (CX), Z6
+	VMOVUPS  64(CX), Z7
+	VMOVUPS  128(CX), Z8
+	VMOVUPS  192(CX), Z9
 	VSUBPS   Z2, Z6, Z6
+	VSUBPS   Z2, Z7, Z7
+	VSUBPS   Z2, Z8, Z8
+	VSUBPS   Z2, Z9, Z9
 	VMULPS   Z1, Z6, Z6
+	VMULPS   Z1, Z7, Z7
+	VMULPS   Z1, Z8, Z8
+	VMULPS   Z1, Z9, Z9
 	VMAXPS   float00000000<>+0(SB), Z6, Z6
+	VMAXPS   float00000000<>+0(SB), Z7, Z7
+	VMAXPS   float00000000<>+0(SB), Z8, Z8
+	VMAXPS   float00000000<>+0(SB), Z9, Z9
 	VMINPS   float3f800000<>+0(SB), Z6, Z6
-	VMOVUPS  (AX), Z7
-	VSUBPS   Z7, Z6, Z8
-	VANDNPS  Z8, Z5, Z8
-	VMAXPS   Z8, Z0, Z0
-	VMULPS   Z4, Z7, Z7
+	VMINPS   float3f800000<>+0(SB), Z7, Z7
+	VMINPS   float3f800000<>+0(SB), Z8, Z8
+	VMINPS   float3f800000<>+0(SB), Z9, Z9
+	VMOVUPS  (AX), Z10
+	VMOVUPS  64(AX), Z11
+	VMOVUPS  128(AX), Z12
+	VMOVUPS  192(AX), Z13
+	VSUBPS   Z10, Z6, Z14
+	VSUBPS   Z11, Z7, Z15
+	VSUBPS   Z12, Z8, Z16
+	VSUBPS   Z13, Z9, Z17
+	VANDNPS  Z14, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z15, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z16, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z17, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
 	VMULPS   Z3, Z6, Z6
-	VADDPS   Z7, Z6, Z6
+	VMULPS   Z3, Z7, Z7
+	VMULPS   Z3, Z8, Z8
+	VMULPS   Z3, Z9, Z9
+	VMULPS   Z4, Z10, Z10
+	VMULPS   Z4, Z11, Z11
+	VMULPS   Z4, Z12, Z12
+	VMULPS   Z4, Z13, Z13
+	VADDPS   Z10, Z6, Z6
+	VADDPS   Z11, Z7, Z7
+	VADDPS   Z12, Z8, Z8
+	VADDPS   Z13, Z9, Z9
 	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
-	VPMOVM2D K1, Z7
-	VANDPS   Z7, Z6, Z6
+	VPMOVM2D K1, Z10
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z7, K1
+	VPMOVM2D K1, Z11
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z8, K1
+	VPMOVM2D K1, Z12
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z9, K1
+	VPMOVM2D K1, Z13
+	VANDPS   Z10, Z6, Z6
+	VANDPS   Z11, Z7, Z7
+	VANDPS   Z12, Z8, Z8
+	VANDPS   Z13, Z9, Z9
 	VMOVUPS  Z6, (AX)
-	ADDQ     $+64, AX
-	ADDQ     $+64, CX
-	SUBQ     $+16, DX
-	JG       again64
+	VMOVUPS  Z7, 64(AX)
+	VMOVUPS  Z8, 128(AX)
+	VMOVUPS  Z9, 192(AX)
+	ADDQ     $+256, AX
+	ADDQ     $+256, CX
+	SUBQ     $+64, BX
+	JG       again80
 
-done63:
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VMAXPS        Y1, Y0, Y0
-	VEXTRACTI128  $0x01, Y0, X1
-	VMAXPS        X1, X0, X0
-	VPSHUFD       $0x4e, X0, X1
-	VMAXPS        X1, X0, X0
-	VPSHUFD       $0xb1, X0, X1
-	VMAXPS        X1, X0, X0
-	MOVSS         X0, gap+64(FP)
+done79:
+	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
 
-// func relaxStepAVX512(rates []float32, fields []float32, beta float32, threshold float32, step float32) (gap float32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, SSE
+// func relaxStepAVX512(gaps *[16]float32, rates []float32, fields []float32, beta float32, threshold float32, step float32)
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·relaxStepAVX512(SB), NOSPLIT, $0-68
-	MOVQ         rates_base+0(FP), AX
-	MOVQ         fields_base+24(FP), CX
-	VXORPS       Z0, Z0, Z0
-	VBROADCASTSS beta+48(FP), Z1
-	VBROADCASTSS threshold+52(FP), Z2
-	VBROADCASTSS step+56(FP), Z3
+	MOVQ         rates_base+8(FP), AX
+	MOVQ         fields_base+32(FP), CX
+	MOVQ         gaps+0(FP), DX
+	VMOVUPS      (DX), Z0
+	VBROADCASTSS beta+56(FP), Z1
+	VBROADCASTSS threshold+60(FP), Z2
+	VBROADCASTSS step+64(FP), Z3
 	VMOVUPS      float3f800000<>+0(SB), Z4
 	VSUBPS       Z3, Z4, Z4
 	VMOVUPS      floatbf800000<>+0(SB), Z5
 	VXORPS       float3f800000<>+0(SB), Z5, Z5
-	MOVQ         rates_len+8(FP), DX
-	TESTQ        DX, DX
-	JLE          done65
+	MOVQ         rates_len+16(FP), BX
+	TESTQ        BX, BX
+	JLE          done81
 
-again66:
+again82:
 	VMOVUPS  (CX), Z6
+	VMOVUPS  64(CX), Z7
+	VMOVUPS  128(CX), Z8
+	VMOVUPS  192(CX), Z9
 	VSUBPS   Z2, Z6, Z6
+	VSUBPS   Z2, Z7, Z7
+	VSUBPS   Z2, Z8, Z8
+	VSUBPS   Z2, Z9, Z9
 	VMULPS   Z1, Z6, Z6
+	VMULPS   Z1, Z7, Z7
+	VMULPS   Z1, Z8, Z8
+	VMULPS   Z1, Z9, Z9
 	VCMPPS   $0x0d, float00000000<>+0(SB), Z6, K1
 	VPMOVM2D K1, Z6
-	VANDPS   float3f800000<>+0(SB), Z6, Z6
-	VMOVUPS  (AX), Z7
-	VSUBPS   Z7, Z6, Z8
-	VANDNPS  Z8, Z5, Z8
-	VMAXPS   Z8, Z0, Z0
-	VMULPS   Z4, Z7, Z7
-	VMULPS   Z3, Z6, Z6
-	VADDPS   Z7, Z6, Z6
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
+	VCMPPS   $0x0d, float00000000<>+0(SB), Z7, K1
 	VPMOVM2D K1, Z7
-	VANDPS   Z7, Z6, Z6
+	VCMPPS   $0x0d, float00000000<>+0(SB), Z8, K1
+	VPMOVM2D K1, Z8
+	VCMPPS   $0x0d, float00000000<>+0(SB), Z9, K1
+	VPMOVM2D K1, Z9
+	VANDPS   float3f800000<>+0(SB), Z6, Z6
+	VANDPS   float3f800000<>+0(SB), Z7, Z7
+	VANDPS   float3f800000<>+0(SB), Z8, Z8
+	VANDPS   float3f800000<>+0(SB), Z9, Z9
+	VMOVUPS  (AX), Z10
+	VMOVUPS  64(AX), Z11
+	VMOVUPS  128(AX), Z12
+	VMOVUPS  192(AX), Z13
+	VSUBPS   Z10, Z6, Z14
+	VSUBPS   Z11, Z7, Z15
+	VSUBPS   Z12, Z8, Z16
+	VSUBPS   Z13, Z9, Z17
+	VANDNPS  Z14, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z15, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z16, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VANDNPS  Z17, Z5, Z14
+	VMAXPS   Z14, Z0, Z0
+	VMULPS   Z3, Z6, Z6
+	VMULPS   Z3, Z7, Z7
+	VMULPS   Z3, Z8, Z8
+	VMULPS   Z3, Z9, Z9
+	VMULPS   Z4, Z10, Z10
+	VMULPS   Z4, Z11, Z11
+	VMULPS   Z4, Z12, Z12
+	VMULPS   Z4, Z13, Z13
+	VADDPS   Z10, Z6, Z6
+	VADDPS   Z11, Z7, Z7
+	VADDPS   Z12, Z8, Z8
+	VADDPS   Z13, Z9, Z9
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
+	VPMOVM2D K1, Z10
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z7, K1
+	VPMOVM2D K1, Z11
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z8, K1
+	VPMOVM2D K1, Z12
+	VCMPPS   $0x0d, float21800000<>+0(SB), Z9, K1
+	VPMOVM2D K1, Z13
+	VANDPS   Z10, Z6, Z6
+	VANDPS   Z11, Z7, Z7
+	VANDPS   Z12, Z8, Z8
+	VANDPS   Z13, Z9, Z9
 	VMOVUPS  Z6, (AX)
-	ADDQ     $+64, AX
-	ADDQ     $+64, CX
-	SUBQ     $+16, DX
-	JG       again66
+	VMOVUPS  Z7, 64(AX)
+	VMOVUPS  Z8, 128(AX)
+	VMOVUPS  Z9, 192(AX)
+	ADDQ     $+256, AX
+	ADDQ     $+256, CX
+	SUBQ     $+64, BX
+	JG       again82
 
-done65:
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VMAXPS        Y1, Y0, Y0
-	VEXTRACTI128  $0x01, Y0, X1
-	VMAXPS        X1, X0, X0
-	VPSHUFD       $0x4e, X0, X1
-	VMAXPS        X1, X0, X0
-	VPSHUFD       $0xb1, X0, X1
-	VMAXPS        X1, X0, X0
-	MOVSS         X0, gap+64(FP)
+done81:
+	VMOVUPS Z0, (DX)
+	VZEROUPPER
+	RET
+
+// func tabulateRanksAVX512(table [][16]float32, inputs [][16]float32, low float32, step float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tabulateRanksAVX512(SB), NOSPLIT, $0-56
+	VBROADCASTSS step+52(FP), Z0
+	MOVQ         inputs_base+24(FP), AX
+	VXORPS       Z1, Z1, Z1
+	MOVQ         inputs_len+32(FP), CX
+	TESTQ        CX, CX
+	JLE          done83
+
+again84:
+	VADDPS (AX), Z1, Z1
+	ADDQ   $+64, AX
+	SUBQ   $+1, CX
+	JG     again84
+
+done83:
+	VBROADCASTSS low+48(FP), Z2
+	VMULPS       Z2, Z1, Z1
+	MOVQ         table_base+0(FP), AX
+	MOVQ         inputs_base+24(FP), CX
+	VMULPS       (CX), Z0, Z2
+	VADDPS       Z2, Z1, Z2
+	VMULPS       64(CX), Z0, Z3
+	VADDPS       Z3, Z1, Z4
+	VADDPS       Z3, Z2, Z3
+	VMULPS       128(CX), Z0, Z5
+	VADDPS       Z5, Z1, Z6
+	VADDPS       Z5, Z2, Z7
+	VADDPS       Z5, Z4, Z8
+	VADDPS       Z5, Z3, Z5
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z4, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z6, 256(AX)
+	VMOVUPS      Z7, 320(AX)
+	VMOVUPS      Z8, 384(AX)
+	VMOVUPS      Z5, 448(AX)
+	MOVQ         $+512, DX
+	MOVQ         inputs_len+32(FP), BX
+	SUBQ         $+3, BX
+	TESTQ        BX, BX
+	JLE          done85
+
+again86:
+	VMULPS 192(CX), Z0, Z1
+	MOVQ   AX, SI
+	MOVQ   DX, DI
+	TESTQ  DI, DI
+	JLE    done87
+
+again88:
+	VADDPS  (SI), Z1, Z2
+	VMOVUPS Z2, (SI)(DX*1)
+	VADDPS  64(SI), Z1, Z2
+	VMOVUPS Z2, 64(SI)(DX*1)
+	VADDPS  128(SI), Z1, Z2
+	VMOVUPS Z2, 128(SI)(DX*1)
+	VADDPS  192(SI), Z1, Z2
+	VMOVUPS Z2, 192(SI)(DX*1)
+	VADDPS  256(SI), Z1, Z2
+	VMOVUPS Z2, 256(SI)(DX*1)
+	VADDPS  320(SI), Z1, Z2
+	VMOVUPS Z2, 320(SI)(DX*1)
+	VADDPS  384(SI), Z1, Z2
+	VMOVUPS Z2, 384(SI)(DX*1)
+	VADDPS  448(SI), Z1, Z2
+	VMOVUPS Z2, 448(SI)(DX*1)
+	ADDQ    $+512, SI
+	SUBQ    $+512, DI
+	JG      again88
+
+done87:
+	ADDQ DX, DX
+	ADDQ $+64, CX
+	SUBQ $+1, BX
+	JG   again86
+
+done85:
+	VZEROUPPER
+	RET
+
+// func addPicksAVX512(sums [][16]float32, all [][4]uint16, tables [][16]float32)
+// Requires: AVX, AVX512F
+TEXT ·addPicksAVX512(SB), NOSPLIT, $0-72
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  all_base+24(FP), CX
+	MOVQ  tables_base+48(FP), DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done89
+
+again90:
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R8
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R9
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VMOVUPS (DX)(DI*1), Z0
+	VADDPS  (DX)(R8*1), Z0, Z0
+	VMOVUPS (DX)(R9*1), Z1
+	VADDPS  (DX)(SI*1), Z1, Z1
+	VADDPS  Z0, Z1, Z0
+	VADDPS  (AX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+8, CX
+	SUBQ    $+1, BX
+	JG      again90
+
+done89:
+	VZEROUPPER
+	RET
+
+// func scaleRanksAVX512(dst [][16]float32, ranks [][16]float32, factors []float32)
+// Requires: AVX, AVX512F
+TEXT ·scaleRanksAVX512(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  ranks_base+24(FP), CX
+	MOVQ  factors_base+48(FP), DX
+	MOVQ  dst_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done91
+
+again92:
+	VBROADCASTSS (DX), Z0
+	VMULPS       (CX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
+	JG           again92
+
+done91:
 	VZEROUPPER
 	RET

@@ -27,6 +27,9 @@ type network struct {
 	counts      []int32
 	toOverlaps  bitMatrix
 	diagonal    []float32
+	// abreast says that many probes of a rate network run by these two in place of the bit matrices.
+	abreast                        bool
+	ranksToOverlaps, ranksToFields rankMatrix
 
 	// Any other has one of these.
 	couplings *couplingPanels
@@ -99,6 +102,8 @@ func (n *network) batchSize() int {
 	switch {
 	case m.NeedsMatrix():
 		return tileProbes * min(max(1<<27/m.N/m.N, 1), 8)
+	case n.abreast:
+		return 16 * lanes
 	case len(n.toFields.codes) <= tileCodes:
 		return 1
 	}

@@ -12,9 +12,13 @@ func Rates(threads int) Worker[model.Rate, model.Relaxed] {
 	var shelf model.Shelf[weightPanels]
 	newRunner := func() runner[model.Rate, model.Relaxed] { return new(relaxer) }
 	return newWorker(threads, newRunner, func(ctx context.Context, n *network, job *model.Rate, seed uint64) (probes int, err error) {
-		switch changed := n.load(&job.Memory, seed); {
+		changed, abreast := n.load(&job.Memory, seed), !job.NeedsMatrix() && job.Probes >= leastAbreast
+		changed, n.abreast = changed || abreast != n.abreast, abreast
+		switch {
 		case changed && job.NeedsMatrix():
 			n.weights, err = panelsOf(ctx, n, &shelf, layWeights)
+		case changed && abreast:
+			n.readyForRanks()
 		case changed:
 			n.readyForRates()
 		}
@@ -32,6 +36,8 @@ type rateProbe struct {
 }
 
 type relaxer struct {
+	abreast abreast
+
 	pool  []rateProbe
 	batch []*rateProbe
 	cue   model.Bits
@@ -45,10 +51,12 @@ type relaxer struct {
 }
 
 func (r *relaxer) run(ctx context.Context, n *network, job *model.Rate, first int, results []model.Relaxed) error {
+	if n.abreast {
+		return r.abreast.run(ctx, n, job, first, results)
+	}
 	batch := r.start(n, job, first, results)
 	// Fields leave out the weights' factor, so the gain takes it in.
-	beta, threshold, step := float32(job.Beta*job.WeightFactor()), float32(job.Threshold/job.WeightFactor()), float32(job.TimeStep)
-	most, rest, split := n.relax[job.Gain], portable.relax[job.Gain], job.N&^15
+	beta, threshold := float32(job.Beta*job.WeightFactor()), float32(job.Threshold/job.WeightFactor())
 	for len(batch) > 0 {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -59,22 +67,29 @@ func (r *relaxer) run(ctx context.Context, n *network, job *model.Rate, first in
 			r.findFields(n, batch)
 		}
 		batch = slices.DeleteFunc(batch, func(p *rateProbe) bool {
+			var gaps rank
 			rates := p.rates[:job.N]
-			gap := max(most(rates[:split], p.fields, beta, threshold, step), rest(rates[split:], p.fields[split:], beta, threshold, step))
+			n.relaxAll(&gaps, job, rates, p.fields, beta, threshold)
 			job.Record(p.result, p.target, rates)
-			switch p.result.Sweeps++; {
-			case gap < float32(job.Tolerance):
-				p.result.End = model.FixedPoint
-			case p.result.Sweeps == job.Sweeps:
-				p.result.End = model.SweepLimit
-			default:
-				return false
+			over := countSweep(job, p.result, slices.Max(gaps[:]))
+			if over {
+				job.Finish(p.result, p.target, rates)
 			}
-			job.Finish(p.result, p.target, rates)
-			return true
+			return over
 		})
 	}
 	return nil
+}
+
+// countSweep reports whether a sweep with that widest gap ends a probe.
+func countSweep(job *model.Rate, result *model.Relaxed, gap float32) bool {
+	switch result.Sweeps++; {
+	case gap < float32(job.Tolerance):
+		result.End = model.FixedPoint
+	case result.Sweeps == job.Sweeps:
+		result.End = model.SweepLimit
+	}
+	return result.End != 0
 }
 
 func (r *relaxer) start(n *network, job *model.Rate, first int, results []model.Relaxed) []*rateProbe {

@@ -54,7 +54,7 @@ func (n *network) readyForRates() {
 	n.findColumns()
 	n.diagonal = zeroed(n.diagonal, len(n.counts))
 	for i := range n.memory.N {
-		if n.column(i).Flip(n.memory.P); !n.memory.SelfCoupling {
+		if n.column(i)[n.memory.P/64] |= 1 << (n.memory.P % 64); !n.memory.SelfCoupling {
 			n.diagonal[i] = float32(float64(n.rule.Diagonal(int64(n.memory.P), int64(n.counts[i]))) / float64(n.rule.Scale))
 		}
 	}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
+)
+
+const rankBytes = 64
+
+// eachPart emits body for each vector of a rank, with its offset.
+func eachPart(body func(at int)) {
+	for at := 0; at < rankBytes; at += width() {
+		body(at)
+	}
+}
+
+// tabulateRanks takes at least three inputs. It keeps the sums of the first three in registers, and
+// adds them to each sum of the others.
+func tabulateRanks() {
+	function("tabulateRanks", "(table, inputs [][16]float32, low, step float32)", func() {
+		step := broadcast(emit.Param("step"))
+		eachPart(func(at int) {
+			input, sum := base("inputs"), zeros(1)[0]
+			repeat(length("inputs"), 1, func() {
+				asm.VADDPS(emit.At(input, at), sum, sum)
+				advance(rankBytes, input)
+			})
+			asm.VMULPS(broadcast(emit.Param("low")), sum, sum)
+
+			table, input := base("table"), base("inputs")
+			entries := []reg.VecVirtual{sum}
+			for k := range 3 {
+				x := apply(asm.VMULPS, emit.At(input, k*rankBytes+at), step)
+				for _, entry := range entries {
+					entries = append(entries, apply(asm.VADDPS, x, entry))
+				}
+			}
+			for k, entry := range entries {
+				asm.VMOVUPS(entry, emit.At(table, k*rankBytes+at))
+			}
+			done, left := emit.Load(emit.Imm(8*rankBytes)), length("inputs")
+			asm.SUBQ(emit.Imm(3), left)
+			repeat(left, 1, func() {
+				x, from := apply(asm.VMULPS, emit.At(input, 3*rankBytes+at), step), emit.Load(table)
+				repeat(emit.Load(done), 8*rankBytes, func() {
+					for k := range 8 {
+						asm.VMOVUPS(apply(asm.VADDPS, emit.At(from, k*rankBytes+at), x), emit.Indexed(from, done, 1, k*rankBytes+at))
+					}
+					advance(8*rankBytes, from)
+				})
+				asm.ADDQ(done, done)
+				advance(rankBytes, input)
+			})
+		})
+	})
+}
+
+func addPicks() {
+	function("addPicks", "(sums [][16]float32, all [][4]uint16, tables [][16]float32)", func() {
+		sums, picks, tables := base("sums"), base("all"), base("tables")
+		repeat(length("sums"), 1, func() {
+			// One load and a few shifts leave the load ports to the vectors.
+			four := emit.Load(emit.At(picks, 0))
+			var entries [4]operand.Mem
+			for t := range entries {
+				offset := asm.GP64()
+				asm.MOVWLZX(four.As16(), offset.As32())
+				if t < 3 {
+					asm.SHRQ(operand.U8(16), four)
+				}
+				entries[t] = emit.Indexed(tables, offset, 1, 0)
+			}
+			eachPart(func(at int) {
+				two := func(t int) reg.VecVirtual {
+					return apply(asm.VADDPS, entries[t+1].Offset(at), load(entries[t].Offset(at)))
+				}
+				asm.VMOVUPS(apply(asm.VADDPS, emit.At(sums, at), apply(asm.VADDPS, two(0), two(2))), emit.At(sums, at))
+			})
+			advance(rankBytes, sums)
+			advance(8, picks)
+		})
+	})
+}
+
+func scaleRanks() {
+	function("scaleRanks", "(dst, ranks [][16]float32, factors []float32)", func() {
+		dst, ranks, factors := base("dst"), base("ranks"), base("factors")
+		repeat(length("dst"), 1, func() {
+			factor := broadcast(emit.At(factors, 0))
+			eachPart(func(at int) { asm.VMOVUPS(apply(asm.VMULPS, emit.At(ranks, at), factor), emit.At(dst, at)) })
+			advance(rankBytes, dst, ranks)
+			advance(4, factors)
+		})
+	})
+}
