@@ -86,7 +86,7 @@ func recall(c *cli.Context) error {
 		return err
 	}
 	results, err := onBackend(c, func(ctx context.Context, backend model.Backend) ([]model.RecallResult, error) {
-		return model.CollectRecalls(ctx, backend, job, model.Seeds{First: seed, Count: 1})
+		return model.Collect(ctx, backend.Recall, job, model.Seeds{First: seed, Count: 1})
 	})
 	if err != nil {
 		return err

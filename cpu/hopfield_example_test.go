@@ -22,7 +22,7 @@ func ExampleBackend_Rate() {
 	job := model.NewRate(model.Memorise(patterns, model.Hebb))
 	job.Cues, job.Contrast = &model.Patterns{N: 64, Rows: patterns.Rows[2:3]}, 0.1
 	job.SelfCoupling, job.Beta, job.Sweeps, job.Trace = true, 2, 5, true
-	results, err := model.CollectRates(context.Background(), backend, job, model.Seeds{Count: 1})
+	results, err := model.Collect(context.Background(), backend.Rate, job, model.Seeds{Count: 1})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -29,8 +29,8 @@ func TestLargeNetworksAgreeBetweenTiers(t *testing.T) {
 		var results [][2]any
 		for _, tier := range Tiers() {
 			backend := newBackend(t, Options{Tier: tier, Threads: 1})
-			recalls, recallErr := model.CollectRecalls(t.Context(), backend, recall, model.Seeds{Count: 1})
-			rates, rateErr := model.CollectRates(t.Context(), backend, rate, model.Seeds{Count: 1})
+			recalls, recallErr := model.Collect(t.Context(), backend.Recall, recall, model.Seeds{Count: 1})
+			rates, rateErr := model.Collect(t.Context(), backend.Rate, rate, model.Seeds{Count: 1})
 			if results = append(results, [2]any{recalls, rates}); recallErr != nil || rateErr != nil {
 				t.Fatal(recallErr, rateErr)
 			}
@@ -49,8 +49,8 @@ func TestHebbianNetworksNeedNoMatrix(t *testing.T) {
 	recall.Noise, rate.Noise, rate.Sweeps = 0.2, 0.2, 3
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	recalls, recallErr := model.CollectRecalls(t.Context(), backend, recall, model.Seeds{Count: 1})
-	rates, rateErr := model.CollectRates(t.Context(), backend, rate, model.Seeds{Count: 1})
+	recalls, recallErr := model.Collect(t.Context(), backend.Recall, recall, model.Seeds{Count: 1})
+	rates, rateErr := model.Collect(t.Context(), backend.Rate, rate, model.Seeds{Count: 1})
 	runtime.ReadMemStats(&after)
 	if recallErr != nil || rateErr != nil || recalls[0].Probes[0].Overlap != 1 || rates[0].Probes[0].Overlap < 0.99 {
 		t.Fatal("the pattern was not recalled", recallErr, rateErr)

@@ -15,7 +15,7 @@ import (
 
 func walkSeeds(t *testing.T, job model.Walk, seeds uint64) []model.WalkResult {
 	t.Helper()
-	results, err := model.CollectWalks(t.Context(), newBackend(t, Options{}), job, model.Seeds{Count: seeds})
+	results, err := model.Collect(t.Context(), newBackend(t, Options{}).Walk, job, model.Seeds{Count: seeds})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,7 +51,7 @@ func TestFaultsAreNamed(t *testing.T) {
 			inject(t, settings)
 			backend, err := Open(Options{})
 			if err == nil {
-				_, err = model.CollectWalks(t.Context(), backend, model.NewWalk(11), model.Seeds{Count: 3})
+				_, err = model.Collect(t.Context(), backend.Walk, model.NewWalk(11), model.Seeds{Count: 3})
 			}
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 
@@ -30,31 +29,39 @@ type finish[R any] func(context.Context) (R, error)
 // An opener starts a batch with the first of the seeds, as many as fill the card and fit its memory.
 type opener[J model.Job, R any] func(s *session, job *J, seeds model.Seeds) (b batch[R], taken uint64, load float64, err error)
 
-// runBatches runs tasks on every card that gets the digest of the known ones right.
+// runBatches runs tasks on every card, once that has proven the kernels of each job.
 func runBatches[J model.Job, R any](ctx context.Context, b *Backend, tasks []model.Task[J], deliver func(int, R) error,
-	open opener[J, R], known knownBatches[J],
+	open opener[J, R], prove func(*session, *J) error,
 ) error {
 	queue, err := model.NewQueue(tasks, deliver)
-	if err != nil || queue.Left() == 0 {
+	if err != nil {
 		return err
 	}
 	return b.each(ctx, func(s *session) error {
-		err := s.prove(known.name, func() (bool, error) {
-			var results []R
-			queue, err := model.NewQueue(known.tasks, func(_ int, r R) error {
-				results = append(results, r)
-				return nil
-			})
-			if err == nil {
-				err = (&batchRun[J, R]{session: s, queue: queue, open: open, rivals: 1}).run()
+		for i := range tasks {
+			if err := prove(s, &tasks[i].Job); err != nil {
+				return err
 			}
-			return digestInAnyOrder(results) == known.digest, err
-		})
-		if err != nil {
-			return err
 		}
 		return (&batchRun[J, R]{session: s, queue: queue, open: open, rivals: uint64(s.cards)}).run()
 	})
+}
+
+// runKnown runs the tasks of a known-answer case on one card.
+func runKnown[J model.Job, R any](s *session, tasks []model.Task[J], open opener[J, R]) ([]R, error) {
+	return knownResults(tasks, func(queue *model.Queue[J, R]) error {
+		return (&batchRun[J, R]{session: s, queue: queue, open: open, rivals: 1}).run()
+	})
+}
+
+// proof returns the proof, for any job, that a card gets the digest of the known tasks right.
+func proof[J model.Job, R any](known knownBatches[J], open opener[J, R]) func(*session, *J) error {
+	return func(s *session, _ *J) error {
+		return s.prove(known.name, func() (bool, error) {
+			results, err := runKnown(s, known.tasks, open)
+			return digestInAnyOrder(results) == known.digest, err
+		})
+	}
 }
 
 // knownBatches are tasks with the digest of their results.
@@ -171,23 +178,4 @@ func (r *batchRun[J, R]) deliver() error {
 		return err
 	}
 	return r.queue.Deliver(results)
-}
-
-// fit allocates memory for as many seeds as it can, up to most. place lays that many out from an
-// address on and returns their size; its last call is for the memory returned.
-func (s *session) fit(most uint64, place func(address, seeds uint64) int64) (memory, seeds uint64, err error) {
-	budget, err := s.budget()
-	if err != nil {
-		return 0, 0, err
-	}
-	// Another process can take memory between the question and the allocation.
-	for seeds = most; seeds > 0; seeds = seeds * 3 / 4 {
-		if bytes := place(0, seeds); bytes <= budget {
-			if memory, err = s.allocate(bytes); !errors.Is(err, driver.ErrOutOfMemory) {
-				place(memory, seeds)
-				return memory, seeds, err
-			}
-		}
-	}
-	return 0, 0, fmt.Errorf("%w: one seed needs %.1f MB, and GPU %d can spare %.1f MB", errNoRoom, float64(place(0, 1))/1e6, s.index, float64(budget)/1e6)
 }

@@ -13,7 +13,7 @@ import (
 
 // Enumerate implements [model.Backend].
 func (b *Backend) Enumerate(ctx context.Context, tasks []model.Task[model.Enumerate], deliver func(int, model.EnumerateResult) error) error {
-	return runBatches(ctx, b, tasks, deliver, openEnumeration, knownEnumerations())
+	return runBatches(ctx, b, tasks, deliver, openEnumeration, proof(knownEnumerations(), openEnumeration))
 }
 
 func knownEnumerations() knownBatches[model.Enumerate] {

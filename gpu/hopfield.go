@@ -10,7 +10,7 @@ import (
 
 // Recall implements [model.Backend].
 func (b *Backend) Recall(ctx context.Context, tasks []model.Task[model.Recall], deliver func(int, model.RecallResult) error) error {
-	return runNetworks(ctx, b, tasks, deliver, recallOpener(true), func(s *session, job *model.Recall) error {
+	return runBatches(ctx, b, tasks, deliver, recallOpener(true), func(s *session, job *model.Recall) error {
 		k, _ := recallPlan(job, s.hasTensorCores())
 		return s.prove(k.name, func() (bool, error) { return knownRecallPasses(s, k) })
 	})
@@ -18,31 +18,13 @@ func (b *Backend) Recall(ctx context.Context, tasks []model.Task[model.Recall], 
 
 // Rate implements [model.Backend].
 func (b *Backend) Rate(ctx context.Context, tasks []model.Task[model.Rate], deliver func(int, model.RateResult) error) error {
-	return runNetworks(ctx, b, tasks, deliver, rateOpener(), func(s *session, job *model.Rate) error {
+	return runBatches(ctx, b, tasks, deliver, rateOpener(), func(s *session, job *model.Rate) error {
 		k, _ := ratePlan(job)
 		return s.prove(k.name, func() (bool, error) { return knownRatePasses(s, job) })
 	})
 }
 
 func (s *session) hasTensorCores() bool { return s.Properties().Major >= 8 }
-
-// runNetworks proves only the kernels that the tasks use.
-func runNetworks[J model.Job, R any](ctx context.Context, b *Backend, tasks []model.Task[J], deliver func(int, R) error,
-	open opener[J, R], prove func(*session, *J) error,
-) error {
-	queue, err := model.NewQueue(tasks, deliver)
-	if err != nil {
-		return err
-	}
-	return b.each(ctx, func(s *session) error {
-		for i := range tasks {
-			if err := prove(s, &tasks[i].Job); err != nil {
-				return err
-			}
-		}
-		return (&batchRun[J, R]{session: s, queue: queue, open: open, rivals: uint64(s.cards)}).run()
-	})
-}
 
 func recallOpener(allowTensorCores bool) opener[model.Recall, model.RecallResult] {
 	var shelf model.Shelf[laidMatrix]

@@ -53,12 +53,9 @@ func knownRatePasses(s *session, like *model.Rate) (bool, error) {
 }
 
 func runOneSeed[J model.Job, P any](s *session, job J, open opener[J, model.Probed[P]]) (result model.Probed[P], err error) {
-	queue, err := model.NewQueue([]model.Task[J]{{Job: job, Seeds: model.Seeds{Count: 1}}}, func(_ int, r model.Probed[P]) error {
-		result = r
-		return nil
-	})
+	results, err := runKnown(s, []model.Task[J]{{Job: job, Seeds: model.Seeds{Count: 1}}}, open)
 	if err == nil {
-		err = (&batchRun[J, model.Probed[P]]{session: s, queue: queue, open: open, rivals: 1}).run()
+		result = results[0]
 	}
 	return result, err
 }

@@ -2,11 +2,14 @@ package gpu
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/spinwalk/spinwalk/gpu/internal/driver"
 	"github.com/spinwalk/spinwalk/kernels"
+	"github.com/spinwalk/spinwalk/model"
 )
 
 // sliceMilliseconds is how long a launch should run. Ctrl-C waits for a few of them.
@@ -35,6 +38,28 @@ func (s *session) allocate(bytes int64) (address uint64, err error) {
 		s.allocated[address] = true
 	}
 	return address, err
+}
+
+// errNoRoom says that a job does not fit in the memory that is free now.
+var errNoRoom = errors.New("too little free GPU memory")
+
+// fit allocates memory for as many seeds as it can, up to most. place lays that many out from an
+// address on and returns their size; its last call is for the memory returned.
+func (s *session) fit(most uint64, place func(address, seeds uint64) int64) (memory, seeds uint64, err error) {
+	budget, err := s.budget()
+	if err != nil {
+		return 0, 0, err
+	}
+	// Another process can take memory between the question and the allocation.
+	for seeds = most; seeds > 0; seeds = seeds * 3 / 4 {
+		if bytes := place(0, seeds); bytes <= budget {
+			if memory, err = s.allocate(bytes); !errors.Is(err, driver.ErrOutOfMemory) {
+				place(memory, seeds)
+				return memory, seeds, err
+			}
+		}
+	}
+	return 0, 0, fmt.Errorf("%w: one seed needs %.1f MB, and GPU %d can spare %.1f MB", errNoRoom, float64(place(0, 1))/1e6, s.index, float64(budget)/1e6)
 }
 
 func (s *session) release(address uint64) error {
@@ -127,4 +152,17 @@ func (s *session) prove(name string, passes func() (bool, error)) error {
 	}
 	s.proven.Store(name, true)
 	return nil
+}
+
+// knownResults runs the tasks of a known-answer case, and returns their results by task.
+func knownResults[J model.Job, R any](tasks []model.Task[J], run func(*model.Queue[J, R]) error) ([]R, error) {
+	byTask := make([][]R, len(tasks))
+	queue, err := model.NewQueue(tasks, func(task int, result R) error {
+		byTask[task] = append(byTask[task], result)
+		return nil
+	})
+	if err == nil {
+		err = run(queue)
+	}
+	return slices.Concat(byTask...), err
 }

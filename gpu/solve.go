@@ -12,7 +12,7 @@ import (
 
 // Solve implements [model.Backend].
 func (b *Backend) Solve(ctx context.Context, tasks []model.Task[model.Solve], deliver func(int, model.SolveResult) error) error {
-	return runBatches(ctx, b, tasks, deliver, openSolve, knownSolves())
+	return runBatches(ctx, b, tasks, deliver, openSolve, proof(knownSolves(), openSolve))
 }
 
 func knownSolves() knownBatches[model.Solve] {

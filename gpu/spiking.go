@@ -99,18 +99,11 @@ func (k *spikingKind[J, R, Plan]) run(ctx context.Context, b *Backend, tasks []m
 }
 
 func (k *spikingKind[J, R, Plan]) passes(s *session) (bool, error) {
-	tasks, results := make([]model.Task[J], len(k.known)), make([]R, len(k.known))
+	tasks := make([]model.Task[J], len(k.known))
 	for i, job := range k.known {
 		tasks[i] = model.Task[J]{Job: job, Seeds: model.Seeds{Count: 1}}
 	}
-	queue, err := model.NewQueue(tasks, func(task int, result R) error {
-		results[task] = result
-		return nil
-	})
-	if err != nil {
-		return false, err
-	}
-	err = k.drain(s, queue, queue.Left())
+	results, err := knownResults(tasks, func(queue *model.Queue[J, R]) error { return k.drain(s, queue, queue.Left()) })
 	return digest.Of(results) == k.digest, err
 }
 

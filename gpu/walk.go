@@ -37,15 +37,7 @@ func (b *Backend) Walk(ctx context.Context, tasks []model.Task[model.Walk], deli
 }
 
 func (k knownWalk) passes(s *session) (bool, error) {
-	var results []model.WalkResult
-	queue, err := model.NewQueue([]model.Task[model.Walk]{k.task()}, func(_ int, r model.WalkResult) error {
-		results = append(results, r)
-		return nil
-	})
-	if err != nil {
-		return false, err
-	}
-	err = runWalks(s, queue, 1)
+	results, err := knownResults([]model.Task[model.Walk]{k.task()}, func(queue *walkQueue) error { return runWalks(s, queue, 1) })
 	return digest.Walks(results) == k.digest, err
 }
 

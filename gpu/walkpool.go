@@ -2,12 +2,9 @@ package gpu
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"unsafe"
 
-	"github.com/spinwalk/spinwalk/gpu/internal/driver"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -42,9 +39,6 @@ type pool struct {
 	records []uint64
 }
 
-// errNoRoom says that a pool does not fit in the memory that is free now.
-var errNoRoom = errors.New("too little free GPU memory")
-
 // newPool returns a pool with as many slots as are of use for that many seeds, and as memory allows.
 func newPool(s *session, key poolKey, seeds uint64) (*pool, error) {
 	p := &pool{key: key, shape: walkShapeOf(key.job)}
@@ -59,24 +53,13 @@ func newPool(s *session, key poolKey, seeds uint64) (*pool, error) {
 		return nil, err
 	}
 	p.resident = max(1, blocks) * s.Properties().Multiprocessors * p.teamsPerBlock()
-	budget, err := s.budget()
+	var slots uint64
+	p.memory, slots, err = s.fit(min(uint64(p.resident), seeds), func(address, slots uint64) int64 { return p.place(address, int(slots), seeds) })
 	if err != nil {
 		return nil, err
 	}
-	// Another process can take memory between the question and the allocation.
-	for slots := int(min(uint64(p.resident), seeds)); slots > 0; slots = slots * 3 / 4 {
-		if bytes := p.place(0, slots, seeds); bytes <= budget {
-			if p.memory, err = s.allocate(bytes); err == nil {
-				p.place(p.memory, slots, seeds)
-				p.occupied = make([]uint8, slots)
-				return p, p.uploadGiven(s)
-			} else if !errors.Is(err, driver.ErrOutOfMemory) {
-				return nil, err
-			}
-		}
-	}
-	return nil, fmt.Errorf("%w: one walker of n=%d needs %.1f MB, and GPU %d can spare %.1f MB",
-		errNoRoom, key.job.N, float64(p.place(0, 1, seeds))/1e6, s.index, float64(budget)/1e6)
+	p.occupied = make([]uint8, slots)
+	return p, p.uploadGiven(s)
 }
 
 func (p *pool) teamsPerBlock() int { return walkThreads / p.shape.lanes }

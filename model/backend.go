@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"math"
 )
 
@@ -13,10 +14,20 @@ import (
 type Backend interface {
 	// Name describes the hardware in use, for people.
 	Name() string
-	Walker
-	Solver
-	Recaller
-	Spiker
+
+	// The Ising perceptron.
+	Walk(ctx context.Context, tasks []Task[Walk], deliver func(task int, result WalkResult) error) error
+	Solve(ctx context.Context, tasks []Task[Solve], deliver func(task int, result SolveResult) error) error
+	Enumerate(ctx context.Context, tasks []Task[Enumerate], deliver func(task int, result EnumerateResult) error) error
+
+	// Hopfield and rate networks.
+	Recall(ctx context.Context, tasks []Task[Recall], deliver func(task int, result RecallResult) error) error
+	Rate(ctx context.Context, tasks []Task[Rate], deliver func(task int, result RateResult) error) error
+
+	// Spiking neurons.
+	SpikeNeurons(ctx context.Context, tasks []Task[NoisyNeuron], deliver func(task int, result NeuronResult) error) error
+	SpikeNetworks(ctx context.Context, tasks []Task[RandomNetwork], deliver func(task int, result NetworkResult) error) error
+	SpikePopulations(ctx context.Context, tasks []Task[Population], deliver func(task int, result PopulationResult) error) error
 }
 
 // A Job holds the parameters of one computation.

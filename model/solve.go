@@ -191,3 +191,6 @@ func (r SolveResult) Solved() bool { return r.Errors == 0 }
 
 // Weights returns the weights as a vector of int8 ±1.
 func (r SolveResult) Weights() *tensor.Dense { return dense(r.Packed.Signs(r.N), r.N) }
+
+// farthest returns the most weights, out of n, that may disagree with a learned pattern.
+func farthest(n, margin int) int { return (n - margin) / 2 }

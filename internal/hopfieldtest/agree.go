@@ -26,9 +26,9 @@ func must[V any](value V, err error) func(T) V {
 }
 
 // Agree checks that a backend gives the plain network's results, and returns them.
-func Agree(t T, backend model.Recaller, job model.Recall, seeds model.Seeds) []model.RecallResult {
+func Agree(t T, backend model.Backend, job model.Recall, seeds model.Seeds) []model.RecallResult {
 	t.Helper()
-	results := must(model.CollectRecalls(t.Context(), backend, job, seeds))(t)
+	results := must(model.Collect(t.Context(), backend.Recall, job, seeds))(t)
 	if len(results) != int(seeds.Count) {
 		t.Fatalf("%+v gave %d of %d results", job, len(results), seeds.Count)
 	}
@@ -53,10 +53,10 @@ func Agree(t T, backend model.Recaller, job model.Recall, seeds model.Seeds) []m
 }
 
 // AgreeOnRates checks that a backend's rates follow the plain network's within [model.RateTolerance].
-func AgreeOnRates(t T, backend model.Recaller, job model.Rate, seeds model.Seeds) {
+func AgreeOnRates(t T, backend model.Backend, job model.Rate, seeds model.Seeds) {
 	t.Helper()
 	job.KeepRates = true
-	results := must(model.CollectRates(t.Context(), backend, job, seeds))(t)
+	results := must(model.Collect(t.Context(), backend.Rate, job, seeds))(t)
 	if len(results) != int(seeds.Count) {
 		t.Fatalf("%+v gave %d of %d results", job, len(results), seeds.Count)
 	}

@@ -19,10 +19,10 @@ import (
 )
 
 // Conform holds a backend to the contract of [model.Backend] and to the plain networks.
-func Conform(t *testing.T, backend model.Recaller) {
+func Conform(t *testing.T, backend model.Backend) {
 	for _, test := range []struct {
 		name string
-		run  func(*testing.T, model.Recaller)
+		run  func(*testing.T, model.Backend)
 	}{
 		{"binary networks", binaryNetworks}, {"rate networks", rateNetworks}, {"sizes", sizes}, {"ties", ties},
 		{"identical patterns", identicalPatterns}, {"four patterns", fourPatterns}, {"golden digest", golden},
@@ -69,7 +69,7 @@ func drawNetwork(t *rapid.T) (model.Memory, model.Probing, model.Seeds) {
 	return m, p, model.Seeds{First: rapid.Uint64Range(0, model.MaxSeed-9).Draw(t, "seed"), Count: rapid.Uint64Range(1, 2).Draw(t, "seeds")}
 }
 
-func binaryNetworks(t *testing.T, backend model.Recaller) {
+func binaryNetworks(t *testing.T, backend model.Backend) {
 	proptest.Check(t, func(t *rapid.T) {
 		memory, probing, seeds := drawNetwork(t)
 		job := model.NewRecall(memory)
@@ -79,7 +79,7 @@ func binaryNetworks(t *testing.T, backend model.Recaller) {
 	})
 }
 
-func rateNetworks(t *testing.T, backend model.Recaller) {
+func rateNetworks(t *testing.T, backend model.Backend) {
 	proptest.Check(t, func(t *rapid.T) {
 		memory, probing, seeds := drawNetwork(t)
 		job := model.NewRate(memory)
@@ -92,7 +92,7 @@ func rateNetworks(t *testing.T, backend model.Recaller) {
 }
 
 // sizes crosses the widths of words, registers and tiles, in both N and P.
-func sizes(t *testing.T, backend model.Recaller) {
+func sizes(t *testing.T, backend model.Backend) {
 	for _, size := range [][2]int{{2, 1}, {64, 63}, {128, 64}, {257, 65}, {33, 1100}, {1030, 5}} {
 		memory := Random(size[0], size[1], model.Hebb)
 		for k, dynamics := range []model.Dynamics{model.Sync, model.Sync, model.Async} {
@@ -107,7 +107,7 @@ func sizes(t *testing.T, backend model.Recaller) {
 }
 
 // ties gives the Hebb rule as real-valued weights, k/N, whose rounding must not break a tie.
-func ties(t *testing.T, backend model.Recaller) {
+func ties(t *testing.T, backend model.Backend) {
 	const n = 21
 	job := model.NewRecall(Random(n, 4, model.Hebb))
 	job.Stored, job.Probes, job.Noise, job.Sweeps = job.Patterns(0), 40, 0.5, 1
@@ -136,11 +136,11 @@ func ties(t *testing.T, backend model.Recaller) {
 	}
 }
 
-func identicalPatterns(t *testing.T, backend model.Recaller) {
+func identicalPatterns(t *testing.T, backend model.Backend) {
 	for _, rule := range []model.Rule{model.Hebb, model.Projection} {
 		job := model.NewRecall(Random(400, 200, rule))
 		job.Correlation, job.Noise, job.Probes = 1, 0.2, 8
-		for _, got := range must(model.CollectRecalls(t.Context(), backend, job, model.Seeds{Count: 1}))(t)[0].Probes {
+		for _, got := range must(model.Collect(t.Context(), backend.Recall, job, model.Seeds{Count: 1}))(t)[0].Probes {
 			if got.Overlap != 1 || got.Sweeps != 2 || got.End != model.FixedPoint {
 				t.Errorf("200 copies of one pattern under %s gave %+v", rule, got)
 			}
@@ -149,12 +149,12 @@ func identicalPatterns(t *testing.T, backend model.Recaller) {
 }
 
 // fourPatterns is the lecture's exercise: m₃ ← tanh(βm₃), and the other overlaps stay 0.
-func fourPatterns(t *testing.T, backend model.Recaller) {
+func fourPatterns(t *testing.T, backend model.Backend) {
 	patterns := must(model.OrthogonalPatterns(64, 4))(t)
 	job := model.NewRate(model.Memorise(patterns, model.Hebb))
 	job.Cues = &model.Patterns{N: 64, Rows: patterns.Rows[2:3]}
 	job.SelfCoupling, job.Beta, job.Contrast, job.History = true, 2, 0.1, true
-	got, want := must(model.CollectRates(t.Context(), backend, job, model.Seeds{Count: 1}))(t)[0].Probes[0], []float64{0, 0, 0.1, 0}
+	got, want := must(model.Collect(t.Context(), backend.Rate, job, model.Seeds{Count: 1}))(t)[0].Probes[0], []float64{0, 0, 0.1, 0}
 	for sweep, rates := range got.History {
 		wide := make([]float64, len(rates))
 		for i, rate := range rates {
@@ -173,7 +173,7 @@ func fourPatterns(t *testing.T, backend model.Recaller) {
 }
 
 // golden guards the streams, and the rounding of the rules' weights.
-func golden(t *testing.T, backend model.Recaller) {
+func golden(t *testing.T, backend model.Backend) {
 	var results []any
 	for k, memory := range []model.Memory{
 		Random(70, 12, model.Hebb), Random(70, 40, model.Storkey), {N: 70, P: 30, Rule: model.Projection, Correlation: 0.2},
@@ -182,14 +182,14 @@ func golden(t *testing.T, backend model.Recaller) {
 		job := model.NewRecall(memory)
 		job.Dynamics = []model.Dynamics{model.Async, model.Sync}[k%2]
 		job.Probes, job.Noise, job.Temperature, job.Sweeps, job.Trace = 2, 0.1, 0.3, 3, true
-		results = append(results, must(model.CollectRecalls(t.Context(), backend, job, model.Seeds{First: 1 << 40, Count: 2}))(t))
+		results = append(results, must(model.Collect(t.Context(), backend.Recall, job, model.Seeds{First: 1 << 40, Count: 2}))(t))
 	}
 	if got := digest.Of(results...); got != "a1c04c975a8bb9c0" {
 		t.Errorf("the digest is %s", got)
 	}
 }
 
-func manyTasks(t *testing.T, backend model.Recaller) {
+func manyTasks(t *testing.T, backend model.Backend) {
 	var tasks []model.Task[model.Recall]
 	want, got := map[[2]uint64]model.RecallResult{}, map[[2]uint64]model.RecallResult{}
 	stored := new(Random(12, 3, model.Hebb)).Patterns(0)
@@ -216,14 +216,14 @@ func manyTasks(t *testing.T, backend model.Recaller) {
 	}
 }
 
-func cancel(t *testing.T, backend model.Recaller) {
+func cancel(t *testing.T, backend model.Backend) {
 	recall, rate, endless := model.NewRecall(Random(20, 2, model.Hebb)), model.NewRate(Random(20, 2, model.Hebb)), model.Seeds{Count: 1 << 50}
 	recall.Temperature, recall.Sweeps, rate.Tolerance, rate.Sweeps = 1, model.MaxProbeSweeps, 0, model.MaxSweeps
 	for _, run := range []func(context.Context) (any, error){
-		func(ctx context.Context) (any, error) { return model.CollectRecalls(ctx, backend, recall, endless) },
-		func(ctx context.Context) (any, error) { return model.CollectRates(ctx, backend, rate, endless) },
+		func(ctx context.Context) (any, error) { return model.Collect(ctx, backend.Recall, recall, endless) },
+		func(ctx context.Context) (any, error) { return model.Collect(ctx, backend.Rate, rate, endless) },
 		func(ctx context.Context) (any, error) {
-			return model.CollectRecalls(ctx, backend, model.NewRecall(Random(4000, 3000, model.Storkey)), endless)
+			return model.Collect(ctx, backend.Recall, model.NewRecall(Random(4000, 3000, model.Storkey)), endless)
 		},
 	} {
 		ctx, stop := context.WithTimeout(t.Context(), 30*time.Millisecond)
@@ -234,7 +234,7 @@ func cancel(t *testing.T, backend model.Recaller) {
 	}
 }
 
-func failures(t *testing.T, backend model.Recaller) {
+func failures(t *testing.T, backend model.Backend) {
 	full, calls := errors.New("disk full"), 0
 	refuse := func(int, model.RecallResult) error {
 		calls++

@@ -14,7 +14,7 @@ import (
 )
 
 // Conform holds a backend to the contract of [model.Backend] and to the plain solvers.
-func Conform(t *testing.T, backend model.Solver) {
+func Conform(t *testing.T, backend model.Backend) {
 	t.Run("random jobs", func(t *testing.T) { randomJobs(t, backend) })
 	t.Run("wide and tall", func(t *testing.T) { wideAndTall(t, backend) })
 	t.Run("awkward patterns", func(t *testing.T) { awkwardPatterns(t, backend) })
@@ -76,7 +76,7 @@ func Task[J model.Job](job J, seeds uint64) model.Task[J] {
 	return model.Task[J]{Job: job, Seeds: model.Seeds{Count: seeds}}
 }
 
-func randomJobs(t *testing.T, backend model.Solver) {
+func randomJobs(t *testing.T, backend model.Backend) {
 	proptest.Check(t, func(t *rapid.T) {
 		tasks := make([]model.Task[model.Solve], rapid.IntRange(1, 2).Draw(t, "tasks"))
 		for i := range tasks {
@@ -95,7 +95,7 @@ func randomJobs(t *testing.T, backend model.Solver) {
 }
 
 // wideAndTall crosses the sizes at which backends split a row or a column, and makes long attempts.
-func wideAndTall(t *testing.T, backend model.Solver) {
+func wideAndTall(t *testing.T, backend model.Backend) {
 	for _, algorithm := range algorithms {
 		Agree(t, backend.Solve, Solve,
 			Task(Job(algorithm, 1024, 300, 4), 1), Task(Job(algorithm, 2100, 1025, 2), 1),
@@ -104,7 +104,7 @@ func wideAndTall(t *testing.T, backend model.Solver) {
 }
 
 // awkwardPatterns are far from random: equal, opposite or constant, so that every sum is at its extreme.
-func awkwardPatterns(t *testing.T, backend model.Solver) {
+func awkwardPatterns(t *testing.T, backend model.Backend) {
 	for _, n := range []int{6, 1030} {
 		down, up, mixed := model.NewBits(n), model.NewBits(n), model.NewBits(n)
 		up.Negate(n)
@@ -123,7 +123,7 @@ func awkwardPatterns(t *testing.T, backend model.Solver) {
 	}
 }
 
-func enumerations(t *testing.T, backend model.Solver) {
+func enumerations(t *testing.T, backend model.Backend) {
 	var tasks []model.Task[model.Enumerate]
 	for n := model.MinWalkN; n <= 18; n++ {
 		tasks = append(tasks,

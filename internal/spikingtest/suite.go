@@ -20,7 +20,7 @@ const (
 )
 
 // Conform holds a backend to the plain versions.
-func Conform(t *testing.T, backend model.Spiker) {
+func Conform(t *testing.T, backend model.Backend) {
 	t.Helper()
 	t.Run("neurons", func(t *testing.T) {
 		tasks := neuronTasks()

@@ -42,7 +42,7 @@ type T interface {
 // every pattern that they claim.
 func Agree(t T, backend model.Backend, job model.Walk, seeds model.Seeds) []model.WalkResult {
 	t.Helper()
-	results, err := model.CollectWalks(t.Context(), backend, job, seeds)
+	results, err := model.Collect(t.Context(), backend.Walk, job, seeds)
 	if err != nil || len(results) != int(seeds.Count) {
 		t.Fatalf("%+v gave %d of %d results: %v", job, len(results), seeds.Count, err)
 	}

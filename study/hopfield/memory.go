@@ -20,7 +20,7 @@ func Remember(patterns *model.Patterns, rule model.Rule) model.Memory {
 func Unstable(ctx context.Context, backend model.Backend, memory model.Memory) (unstable []int, err error) {
 	job := model.NewRecall(memory)
 	job.Probes, job.Sweeps = memory.P, 1
-	results, err := model.CollectRecalls(ctx, backend, job, model.Seeds{Count: 1})
+	results, err := model.Collect(ctx, backend.Recall, job, model.Seeds{Count: 1})
 	if err != nil {
 		return nil, err
 	}

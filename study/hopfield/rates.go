@@ -39,7 +39,7 @@ func writeRates(ctx context.Context, on study.Machine, tasks []study.Task, w io.
 	}
 	for _, task := range jobs {
 		task.Job.KeepRates = true
-		results, err := model.CollectRates(ctx, on.Backend, task.Job, task.Seeds)
+		results, err := model.Collect(ctx, on.Backend.Rate, task.Job, task.Seeds)
 		for _, result := range results {
 			for k := 0; k < len(result.Probes) && err == nil; k++ {
 				err = binary.Write(w, binary.LittleEndian, result.Probes[k].Final)

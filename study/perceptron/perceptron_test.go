@@ -45,7 +45,7 @@ func measure(t *testing.T, e *study.Experiment, p params, seeds uint64) *study.S
 }
 
 func walks(t *testing.T, job model.Walk, seeds uint64) []model.WalkResult {
-	return must(model.CollectWalks(t.Context(), newBackend(t), job, model.Seeds{Count: seeds}))(t)
+	return must(model.Collect(t.Context(), newBackend(t).Walk, job, model.Seeds{Count: seeds}))(t)
 }
 
 func overlap(a, b []int8) float64 {

@@ -133,7 +133,7 @@ func (b *solutionBatch) add(task int, starts []model.Population, seeds model.See
 	}
 }
 
-func (b *solutionBatch) run(ctx context.Context, backend model.Spiker, emit study.Emit) error {
+func (b *solutionBatch) run(ctx context.Context, backend model.Backend, emit study.Emit) error {
 	defer func() { *b = solutionBatch{} }()
 	for _, row := range slices.DeleteFunc(slices.Clone(b.rows), func(r pendingRow) bool { return r.missing > 0 }) {
 		if err := cmp.Or(ctx.Err(), emit(row.task, &row.Row)); err != nil {

@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 
+	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -89,4 +90,31 @@ func Param(name string) operand.Mem {
 		panic(err)
 	}
 	return basic.Addr
+}
+
+// Function begins a function that needs no stack.
+func Function(name, signature string) {
+	Asm.Function(name)
+	Asm.Attributes(attr.NOSPLIT)
+	Asm.SignatureExpr(signature)
+}
+
+// Base returns a new register that points to a slice among the parameters.
+func Base(slice string) reg.Register { return Asm.Load(Asm.Param(slice).Base(), Asm.GP64()) }
+
+// Length returns a new register that holds the length of a slice among the parameters.
+func Length(slice string) reg.Register { return Asm.Load(Asm.Param(slice).Len(), Asm.GP64()) }
+
+// Constant declares that many bytes of data, whose elements have the given size.
+func Constant(name string, bytes, size int, element func(i int) int) operand.Mem {
+	address := Asm.StaticGlobal(name)
+	Asm.DataAttributes(attr.RODATA | attr.NOPTR)
+	for word := range bytes / 8 {
+		var value uint64
+		for k := range 8 / size {
+			value |= uint64(element(word*8/size+k)) & (1<<(8*size) - 1) << (8 * size * k)
+		}
+		Asm.AddDatum(8*word, operand.U64(value))
+	}
+	return address
 }

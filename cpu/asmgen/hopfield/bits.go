@@ -32,11 +32,11 @@ func bitCounter() func(v reg.Register) {
 func overlaps() {
 	function("overlaps", "(dst []int32, rows, state []uint64, n int32)", func() {
 		count, n := bitCounter(), broadcast(emit.Param("n")).AsX()
-		dst, row, stride, third := base("dst"), base("rows"), length("state"), asm.GP64()
+		dst, row, stride, third := emit.Base("dst"), emit.Base("rows"), emit.Length("state"), asm.GP64()
 		asm.SHLQ(operand.U8(3), stride)
 		asm.LEAQ(emit.Indexed(stride, stride, 2, 0), third)
-		repeat(length("dst"), 4, func() {
-			sums, state := zeros(4), base("state")
+		repeat(emit.Length("dst"), 4, func() {
+			sums, state := zeros(4), emit.Base("state")
 			repeat(emit.Load(stride), 32, func() {
 				s := asm.YMM()
 				asm.VMOVDQU(emit.At(state, 0), s)
@@ -67,8 +67,8 @@ func overlaps() {
 
 func sumSigns() {
 	function("sumSigns", "(x []int32) (all, negative int32)", func() {
-		x, sums, zero := base("x"), zeros(2), zeros(1)[0]
-		repeat(length("x"), 4, func() {
+		x, sums, zero := emit.Base("x"), zeros(2), zeros(1)[0]
+		repeat(emit.Length("x"), 4, func() {
 			four := asm.YMM()
 			asm.VMOVDQU(emit.At(x, 0), four.AsX())
 			asm.VPADDD(four, sums[0], sums[0])
@@ -89,8 +89,8 @@ func returnSum(v reg.VecVirtual, name string) {
 func atLeast() {
 	order := constant("unpackOrder", 4, func(i int) int { return i/2 + i%2*4 })
 	function("atLeast", "(dst []uint64, x []int32, least int32)", func() {
-		dst, x, least, order := base("dst"), base("x"), broadcast(emit.Param("least")), load(order)
-		repeat(length("x"), 32, func() {
+		dst, x, least, order := emit.Base("dst"), emit.Base("x"), broadcast(emit.Param("least")), load(order)
+		repeat(emit.Length("x"), 32, func() {
 			var less [4]reg.VecVirtual
 			for k := range less {
 				less[k] = apply(asm.VPCMPGTD, emit.At(x, 32*k), least)
@@ -110,8 +110,8 @@ func atLeast() {
 func eachMasked(name string, body func(k int, at operand.Mem, marked reg.VecVirtual)) {
 	shifts := load(constant(name+"Shifts", 4, func(i int) int { return i }))
 	ones := load(constant(name+"Ones", 4, func(int) int { return 1 }))
-	x, mask := base("x"), base("mask")
-	repeat(length("x"), 32, func() {
+	x, mask := emit.Base("x"), emit.Base("mask")
+	repeat(emit.Length("x"), 32, func() {
 		word := apply(asm.VPSRLVD, shifts, broadcast(emit.At(mask, 0)))
 		for k := range 4 {
 			marked := asm.YMM()

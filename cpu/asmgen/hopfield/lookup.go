@@ -15,8 +15,8 @@ func encode() {
 	choose := constant("chooseBits", 1, func(i int) int { return 1 << (outputAt(i) % 8) })
 	function("encode", "(dst [][64]byte, rows []uint64, stride int)", func() {
 		spread, choose := load(spread), load(choose)
-		dst, row, stride := base("dst"), base("rows"), integer("stride")
-		repeat(length("dst"), 1, func() {
+		dst, row, stride := emit.Base("dst"), emit.Base("rows"), integer("stride")
+		repeat(emit.Length("dst"), 1, func() {
 			codes := zeros(2)
 			for k := range 4 {
 				for half, code := range codes {
@@ -46,8 +46,8 @@ func tabulate() {
 	signs := map[int]operand.Mem{0: sign("signs8", 2), 2: sign("signs2", 1), 3: sign("signs1", 0)}
 	planes := constant("bytePlanes", 1, func(i int) int { return i%4*4 + i%16/4 })
 	function("tabulate", "(dst [][64]byte, x []int32)", func() {
-		dst, x, planes, zero := base("dst"), base("x"), load(planes), zeros(1)[0]
-		repeat(length("dst"), 1, func() {
+		dst, x, planes, zero := emit.Base("dst"), emit.Base("x"), load(planes), zeros(1)[0]
+		repeat(emit.Length("dst"), 1, func() {
 			part := func(k int) reg.VecVirtual {
 				v := broadcast(emit.At(x, 4*k))
 				asm.VPSIGND(signs[k], v, v)
@@ -70,9 +70,9 @@ func tabulate() {
 func scan(name string, planes int) {
 	narrow := planes == 2
 	function(name, "(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)", func() {
-		sums, block, stride := base("sums"), base("matrix"), integer("stride")
+		sums, block, stride := emit.Base("sums"), emit.Base("matrix"), integer("stride")
 		asm.SHLQ(operand.U8(6), stride)
-		repeat(length("sums"), 64, func() {
+		repeat(emit.Length("sums"), 64, func() {
 			perPart := 2 * planes
 			if narrow {
 				perPart--
@@ -81,8 +81,8 @@ func scan(name string, planes int) {
 			for range 64 / width() {
 				parts = append(parts, zeros(perPart))
 			}
-			code, table := emit.Load(block), base("tables")
-			repeat(length("tables"), 1, func() {
+			code, table := emit.Load(block), emit.Base("tables")
+			repeat(emit.Length("tables"), 1, func() {
 				var codes []reg.VecVirtual
 				for part := range parts {
 					codes = append(codes, load(emit.At(code, 32*part)))

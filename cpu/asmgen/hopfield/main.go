@@ -3,7 +3,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -54,20 +53,16 @@ func main() {
 }
 
 func function(name, signature string, body func()) {
+	tier := "AVX2"
 	if avx512 {
-		asm.Function(name + "AVX512")
-	} else {
-		asm.Function(name + "AVX2")
+		tier = "AVX512"
 	}
-	asm.Attributes(attr.NOSPLIT)
-	asm.SignatureExpr("func" + signature)
+	emit.Function(name+tier, "func"+signature)
 	body()
 	asm.VZEROUPPER()
 	asm.RET()
 }
 
-func base(slice string) reg.Register   { return asm.Load(asm.Param(slice).Base(), asm.GP64()) }
-func length(slice string) reg.Register { return asm.Load(asm.Param(slice).Len(), asm.GP64()) }
 func integer(name string) reg.Register { return emit.Load(emit.Param(name)) }
 
 // repeat emits a loop that uses up count in steps, which may be none.
@@ -118,16 +113,7 @@ func apply(instruction func(...operand.Op), a, b operand.Op) reg.VecVirtual {
 
 // constant declares a vector, of either width, whose elements have the given size in bytes.
 func constant(name string, size int, element func(i int) int) operand.Mem {
-	address := asm.StaticGlobal(name)
-	asm.DataAttributes(attr.RODATA | attr.NOPTR)
-	for word := range 8 {
-		var value uint64
-		for k := range 8 / size {
-			value |= uint64(element(word*8/size+k)) & (1<<(8*size) - 1) << (8 * size * k)
-		}
-		asm.AddDatum(8*word, operand.U64(value))
-	}
-	return address
+	return emit.Constant(name, 64, size, element)
 }
 
 // fold combines the upper half of an AVX-512 vector into the lower.

@@ -9,14 +9,14 @@ import (
 
 func addColumns() {
 	function("addColumns", "(sums []int32, panel [][64]int32, added, removed []int32)", func() {
-		sums, panel := base("sums"), base("panel")
+		sums, panel := emit.Base("sums"), emit.Base("panel")
 		held := make([]reg.VecVirtual, 256/width())
 		for k := range held {
 			held[k] = load(emit.At(sums, width()*k))
 		}
 		each := func(list string, combine func(...operand.Op)) {
-			next := base(list)
-			repeat(length(list), 1, func() {
+			next := emit.Base(list)
+			repeat(emit.Length(list), 1, func() {
 				column := asm.GP64()
 				asm.MOVL(emit.At(next, 0), column.As32())
 				asm.SHLQ(operand.U8(8), column)
@@ -45,8 +45,8 @@ func multiply() {
 			rates[k] = emit.Load(emit.At(list, sliceBytes*k))
 		}
 		for at := 0; at < rowBytes; at += 2 * width() {
-			panel, input, sums := base("panel"), emit.Zero(), zeros(2*probes)
-			repeat(length("panel"), unrolled, func() {
+			panel, input, sums := emit.Base("panel"), emit.Zero(), zeros(2*probes)
+			repeat(emit.Length("panel"), unrolled, func() {
 				for j := range unrolled {
 					for line := 0; line < 2*width(); line += 64 {
 						asm.PREFETCHT0(emit.At(panel, rowBytes*(j+ahead)+at+line))

@@ -22,14 +22,14 @@ func tabulateRanks() {
 	function("tabulateRanks", "(table, inputs [][16]float32, low, step float32)", func() {
 		step := broadcast(emit.Param("step"))
 		eachPart(func(at int) {
-			input, sum := base("inputs"), zeros(1)[0]
-			repeat(length("inputs"), 1, func() {
+			input, sum := emit.Base("inputs"), zeros(1)[0]
+			repeat(emit.Length("inputs"), 1, func() {
 				asm.VADDPS(emit.At(input, at), sum, sum)
 				advance(rankBytes, input)
 			})
 			asm.VMULPS(broadcast(emit.Param("low")), sum, sum)
 
-			table, input := base("table"), base("inputs")
+			table, input := emit.Base("table"), emit.Base("inputs")
 			entries := []reg.VecVirtual{sum}
 			for k := range 3 {
 				x := apply(asm.VMULPS, emit.At(input, k*rankBytes+at), step)
@@ -40,7 +40,7 @@ func tabulateRanks() {
 			for k, entry := range entries {
 				asm.VMOVUPS(entry, emit.At(table, k*rankBytes+at))
 			}
-			done, left := emit.Load(emit.Imm(8*rankBytes)), length("inputs")
+			done, left := emit.Load(emit.Imm(8*rankBytes)), emit.Length("inputs")
 			asm.SUBQ(emit.Imm(3), left)
 			repeat(left, 1, func() {
 				x, from := apply(asm.VMULPS, emit.At(input, 3*rankBytes+at), step), emit.Load(table)
@@ -59,8 +59,8 @@ func tabulateRanks() {
 
 func addPicks() {
 	function("addPicks", "(sums [][16]float32, all [][4]uint16, tables [][16]float32)", func() {
-		sums, picks, tables := base("sums"), base("all"), base("tables")
-		repeat(length("sums"), 1, func() {
+		sums, picks, tables := emit.Base("sums"), emit.Base("all"), emit.Base("tables")
+		repeat(emit.Length("sums"), 1, func() {
 			// One load and a few shifts leave the load ports to the vectors.
 			four := emit.Load(emit.At(picks, 0))
 			var entries [4]operand.Mem
@@ -86,8 +86,8 @@ func addPicks() {
 
 func scaleRanks() {
 	function("scaleRanks", "(dst, ranks [][16]float32, factors []float32)", func() {
-		dst, ranks, factors := base("dst"), base("ranks"), base("factors")
-		repeat(length("dst"), 1, func() {
+		dst, ranks, factors := emit.Base("dst"), emit.Base("ranks"), emit.Base("factors")
+		repeat(emit.Length("dst"), 1, func() {
 			factor := broadcast(emit.At(factors, 0))
 			eachPart(func(at int) { asm.VMOVUPS(apply(asm.VMULPS, emit.At(ranks, at), factor), emit.At(dst, at)) })
 			advance(rankBytes, dst, ranks)

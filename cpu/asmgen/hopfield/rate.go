@@ -22,8 +22,8 @@ func float(x float32) operand.Mem {
 
 func quantise() {
 	function("quantise", "(dst []int32, rates []float32, scale float32)", func() {
-		dst, rates, scale := base("dst"), base("rates"), broadcast(emit.Param("scale"))
-		repeat(length("dst"), 8, func() {
+		dst, rates, scale := emit.Base("dst"), emit.Base("rates"), broadcast(emit.Param("scale"))
+		repeat(emit.Length("dst"), 8, func() {
 			v := apply(asm.VMULPS, emit.At(rates, 0), scale)
 			asm.VCVTPS2DQ(v, v)
 			asm.VMOVDQU(v, emit.At(dst, 0))
@@ -34,9 +34,9 @@ func quantise() {
 
 func hebbianFields() {
 	function("hebbianFields", "(fields []float32, sums []int32, diagonal, rates []float32, scale, shift float32)", func() {
-		fields, sums, diagonal, rates := base("fields"), base("sums"), base("diagonal"), base("rates")
+		fields, sums, diagonal, rates := emit.Base("fields"), emit.Base("sums"), emit.Base("diagonal"), emit.Base("rates")
 		scale, shift := broadcast(emit.Param("scale")), broadcast(emit.Param("shift"))
-		repeat(length("fields"), 8, func() {
+		repeat(emit.Length("fields"), 8, func() {
 			v := asm.YMM()
 			asm.VCVTDQ2PS(emit.At(sums, 0), v)
 			asm.VADDPS(shift, apply(asm.VMULPS, scale, v), v)
@@ -117,7 +117,7 @@ func relax() {
 		{"Step", func(x bundle) bundle { return x.reaches(0).with(asm.VANDPS, float(1)) }},
 	} {
 		function("relax"+gain.name, "(gaps *[16]float32, rates, fields []float32, beta, threshold, step float32)", func() {
-			rates, fields, list := base("rates"), base("fields"), integer("gaps")
+			rates, fields, list := emit.Base("rates"), emit.Base("fields"), integer("gaps")
 			loadAll := func(from reg.Register, count int) (b bundle) {
 				for k := range count {
 					b = append(b, load(emit.At(from, k*width())))
@@ -128,7 +128,7 @@ func relax() {
 			count, gaps := width()/16, loadAll(list, rankBytes/width())
 			beta, threshold, step := broadcast(emit.Param("beta")), broadcast(emit.Param("threshold")), broadcast(emit.Param("step"))
 			keep, sign := apply(asm.VSUBPS, step, load(float(1))), apply(asm.VXORPS, float(1), load(float(-1)))
-			repeat(length("rates"), count*width()/4, func() {
+			repeat(emit.Length("rates"), count*width()/4, func() {
 				goal := gain.at(loadAll(fields, count).with(asm.VSUBPS, threshold).with(asm.VMULPS, beta))
 				old := loadAll(rates, count)
 				for k, change := range goal.zip(asm.VSUBPS, old) {

@@ -62,7 +62,7 @@ func storeNarrow(v reg.VecVirtual, to operand.Mem) {
 
 // eachEight calls body for each eight rows of the strips, with their sums and their first row.
 func eachEight(body func(sums operand.Mem, row reg.Register)) {
-	sums, strips, row := base("sums"), length("sums"), emit.Zero()
+	sums, strips, row := emit.Base("sums"), emit.Length("sums"), emit.Zero()
 	strip := emit.Here("strip")
 	for half := range 2 {
 		body(emit.At(sums, 32*half), row)
@@ -84,9 +84,9 @@ func returnSum(v reg.VecVirtual, name string) {
 
 func respond() {
 	ones, last, lowHalf := words("ones", one), words("lastEntry", lastEntry), words("lowHalf", 0xFFFF)
-	function("respondAVX2", "func(sums [][3][16]int32, ones []int32, forces []uint16, tables *byte, "+
+	emit.Function("respondAVX2", "func(sums [][3][16]int32, ones []int32, forces []uint16, tables *byte, "+
 		"perSum, reaction, origin float32, magnetisation, allowed int32) (force, stiffness, errors int32)")
-	counts, forces, tables := base("ones"), base("forces"), emit.Load(emit.Param("tables"))
+	counts, forces, tables := emit.Base("ones"), emit.Base("forces"), emit.Load(emit.Param("tables"))
 	perSum, reaction, origin := broadcast("perSum"), broadcast("reaction"), broadcast("origin")
 	magnetisation, allowed := broadcast("magnetisation"), broadcast("allowed")
 	zero, force, stiffness, errors := avx2.zero(), avx2.zero(), avx2.zero(), avx2.zero()
@@ -115,9 +115,9 @@ func respond() {
 func magnetise() {
 	ones, code, up := words("offset", one), words("code", 1<<upShift-1), words("up", 1<<upShift)
 	size, scale, last := words("size", 1<<31-1), words("perField", math.Float32bits(perField)), words("lastField", math.Float32bits(lastEntry))
-	function("magnetiseAVX2", "func(sums [][3][16]int32, values []uint16, fields, tilts []float32, tables *byte, "+
+	emit.Function("magnetiseAVX2", "func(sums [][3][16]int32, values []uint16, fields, tilts []float32, tables *byte, "+
 		"perDrive, gain, reinforcement float32, force int32) (magnetisation, minusDowns int32, squares int64)")
-	values, fields, tilts, tables := base("values"), base("fields"), base("tilts"), emit.Load(emit.Param("tables"))
+	values, fields, tilts, tables := emit.Base("values"), emit.Base("fields"), emit.Base("tilts"), emit.Load(emit.Param("tables"))
 	perDrive, gain, reinforcement, force := broadcast("perDrive"), broadcast("gain"), broadcast("reinforcement"), broadcast("force")
 	zero, total, minusDowns, squares := avx2.zero(), avx2.zero(), avx2.zero(), avx2.zero()
 	eachEight(func(sums operand.Mem, row reg.Register) {

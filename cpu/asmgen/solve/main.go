@@ -2,9 +2,6 @@
 package main
 
 import (
-	"encoding/binary"
-
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -67,24 +64,5 @@ func (t tier) nibbles(bytes, fifteen reg.VecVirtual) (low, high reg.VecVirtual) 
 
 // constant declares 32 bytes of data.
 func constant(name string, byteAt func(i int) int) operand.Mem {
-	data := asm.StaticGlobal(name)
-	asm.DataAttributes(attr.RODATA | attr.NOPTR)
-	var bytes [32]byte
-	for i := range bytes {
-		bytes[i] = byte(byteAt(i))
-	}
-	for i := 0; i < len(bytes); i += 8 {
-		asm.AddDatum(i, operand.U64(binary.LittleEndian.Uint64(bytes[i:])))
-	}
-	return data
+	return emit.Constant(name, 32, 1, byteAt)
 }
-
-func function(name, signature string) {
-	asm.Function(name)
-	asm.Attributes(attr.NOSPLIT)
-	asm.SignatureExpr(signature)
-}
-
-func base(slice string) reg.Register { return asm.Load(asm.Param(slice).Base(), asm.GP64()) }
-
-func length(slice string) reg.Register { return asm.Load(asm.Param(slice).Len(), asm.GP64()) }

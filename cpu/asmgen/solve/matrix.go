@@ -25,8 +25,8 @@ func tabulate() {
 		// Entry e takes the low byte of value j if its bit j is set, and zero otherwise.
 		picks[j] = constant(fmt.Sprint("pick", j), func(e int) int { return 2*(e/16*4+j) | (^e>>j&1)<<7 })
 	}
-	function("tabulateAVX2", "func(tables []byte, vector []uint16, digits int)")
-	tables, vector, left := base("tables"), base("vector"), length("vector")
+	emit.Function("tabulateAVX2", "func(tables []byte, vector []uint16, digits int)")
+	tables, vector, left := emit.Base("tables"), emit.Base("vector"), emit.Length("vector")
 	digitMask := avx2.repeat(1<<digitBits - 1)
 
 	cell, next := emit.Here("cell"), emit.NewLabel("next")
@@ -61,12 +61,12 @@ func tabulate() {
 // lookUp adds bytes as 16-bit words, which mixes each odd row into the even row below it. A second
 // sum of the odd rows alone takes them out again at the end.
 func (t tier) lookUp(digits int) {
-	function(fmt.Sprintf("lookUp%d%s", digits, t.name), "func(sums [][3][16]int32, bits, tables []byte, cells int)")
-	sums, strips, bits := base("sums"), length("sums"), base("bits")
+	emit.Function(fmt.Sprintf("lookUp%d%s", digits, t.name), "func(sums [][3][16]int32, bits, tables []byte, cells int)")
+	sums, strips, bits := emit.Base("sums"), emit.Length("sums"), emit.Base("bits")
 	fifteen := t.repeat(15)
 
 	strip := emit.Here("strip")
-	tables, left := base("tables"), emit.Load(emit.Param("cells"))
+	tables, left := emit.Base("tables"), emit.Load(emit.Param("cells"))
 	var mixed, odd []reg.VecVirtual
 	for range digits {
 		mixed, odd = append(mixed, t.zero()), append(odd, t.zero())

@@ -21,7 +21,7 @@ func (t tier) sift() {
 	if t == avx2 {
 		nibbleCounts = constant("nibbleCounts", func(i int) int { return bits.OnesCount(uint(i % 16)) })
 	}
-	function("sift"+t.name, "func(dst, src *byte, blocks int, mesh *byte, high uint32) (kept int, survivors uint64)")
+	emit.Function("sift"+t.name, "func(dst, src *byte, blocks int, mesh *byte, high uint32) (kept int, survivors uint64)")
 	dst, src, mesh := emit.Load(emit.Param("dst")), emit.Load(emit.Param("src")), emit.Load(emit.Param("mesh"))
 	blocks, high := emit.Load(emit.Param("blocks")), asm.Load(asm.Param("high"), asm.GP32())
 	from, b, kept := emit.Load(src), emit.Zero(), emit.Zero()

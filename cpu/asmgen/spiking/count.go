@@ -9,7 +9,7 @@ import (
 
 func emitCountLines() {
 	evenBits, evenPairs, lowField := constant("evenBits", 0x55555555), constant("evenPairs", 0x33333333), constant("lowField", 0x000F000F)
-	begin("countLinesAVX2", "func(sums, lines, sources *byte, count int)")
+	emit.Function("countLinesAVX2", "func(sums, lines, sources *byte, count int)")
 	sums, lines := emit.Load(emit.Param("sums")), emit.Load(emit.Param("lines"))
 	sources, count := emit.Load(emit.Param("sources")), emit.Load(emit.Param("count"))
 	bits, pairs, low := load(evenBits), load(evenPairs), load(lowField)

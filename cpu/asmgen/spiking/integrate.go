@@ -9,7 +9,7 @@ import (
 
 func emitIntegrate() {
 	levelMask := constant("levelMask", noiseLevels-1)
-	begin("integrateAVX2", "func(t, noise, input *byte, common float32, step int32)")
+	emit.Function("integrateAVX2", "func(t, noise, input *byte, common float32, step int32)")
 	t, noise, input := emit.Load(emit.Param("t")), emit.Load(emit.Param("noise")), emit.Load(emit.Param("input"))
 	membrane := func(name string) reg.VecVirtual {
 		return broadcast(field("tile_tileConstants+tileConstants_membrane+membraneLayout_"+name, emit.At(t, 0)))
@@ -67,7 +67,7 @@ func level(random reg.VecVirtual, table reg.GPVirtual, mask reg.VecVirtual) reg.
 }
 
 func emitWeigh() {
-	begin("weighAVX2", "func(dst, sums, jumps *byte)")
+	emit.Function("weighAVX2", "func(dst, sums, jumps *byte)")
 	dst, sums, jumps := emit.Load(emit.Param("dst")), emit.Load(emit.Param("sums")), emit.Load(emit.Param("jumps"))
 	weights := []reg.VecVirtual{
 		broadcast(field("jumpsLayout_Excitatory", emit.At(jumps, 0))), broadcast(field("jumpsLayout_Inhibitory", emit.At(jumps, 0))),

@@ -2,7 +2,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -24,12 +23,6 @@ func main() {
 	emitCountLines()
 	emitWeigh()
 	emit.Main()
-}
-
-func begin(name, signature string) {
-	asm.Function(name)
-	asm.Attributes(attr.NOSPLIT)
-	asm.SignatureExpr(signature)
 }
 
 func end() {
@@ -67,10 +60,5 @@ func load(at operand.Mem) reg.VecVirtual {
 
 // constant returns the address of a vector that repeats a 32-bit word.
 func constant(name string, word uint32) operand.Mem {
-	at := asm.StaticGlobal(name)
-	asm.DataAttributes(attr.RODATA | attr.NOPTR)
-	for k := range 8 {
-		asm.AddDatum(4*k, operand.U32(word))
-	}
-	return at
+	return emit.Constant(name, 32, 4, func(int) int { return int(word) })
 }

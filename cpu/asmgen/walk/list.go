@@ -1,23 +1,13 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
 )
 
-const byteIndices = "byteIndices"
-
-// emitByteIndices defines the bytes 0, 1, …, 63.
-func emitByteIndices() {
-	asm.StaticGlobal(byteIndices)
-	asm.DataAttributes(attr.RODATA | attr.NOPTR)
-	for word := range uint64(8) {
-		asm.AppendDatum(operand.U64(0x0706050403020100 + word*0x0808080808080808))
-	}
-}
+var byteIndices = emit.Constant("byteIndices", 64, 1, func(i int) int { return i })
 
 // listTight writes the row number of each tight pattern to tightRows, and pads the list with row 0.
 func (k walkKernel) listTight() {
@@ -33,7 +23,7 @@ func (k walkKernel) listTight() {
 	var indices reg.VecVirtual
 	if k.avx512 {
 		indices = asm.ZMM()
-		asm.VMOVDQU64(operand.NewDataAddr(operand.NewStaticSymbol(byteIndices), 0), indices)
+		asm.VMOVDQU64(byteIndices, indices)
 	}
 
 	nextWord, listed := emit.Here("word"), emit.NewLabel("listed")

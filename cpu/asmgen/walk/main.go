@@ -11,6 +11,5 @@ func main() {
 			walkKernel{walkShape: shape, avx512: avx512}.emit()
 		}
 	}
-	emitByteIndices()
 	emit.Main()
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -58,9 +57,7 @@ func (k walkKernel) field(name string) operand.Mem {
 }
 
 func (k walkKernel) emit() {
-	asm.Function(k.name())
-	asm.Attributes(attr.NOSPLIT)
-	asm.SignatureExpr("func(first *byte, limit, flipsPerMove int64) (moves int64, halted *byte)")
+	emit.Function(k.name(), "func(first *byte, limit, flipsPerMove int64) (moves int64, halted *byte)")
 	k.w, k.halt = asm.GP64(), emit.NewLabel("halt")
 	moves := emit.Zero()
 

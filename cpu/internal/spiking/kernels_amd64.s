@@ -3,14 +3,10 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-DATA levelMask<>+0(SB)/4, $0x000003ff
-DATA levelMask<>+4(SB)/4, $0x000003ff
-DATA levelMask<>+8(SB)/4, $0x000003ff
-DATA levelMask<>+12(SB)/4, $0x000003ff
-DATA levelMask<>+16(SB)/4, $0x000003ff
-DATA levelMask<>+20(SB)/4, $0x000003ff
-DATA levelMask<>+24(SB)/4, $0x000003ff
-DATA levelMask<>+28(SB)/4, $0x000003ff
+DATA levelMask<>+0(SB)/8, $0x000003ff000003ff
+DATA levelMask<>+8(SB)/8, $0x000003ff000003ff
+DATA levelMask<>+16(SB)/8, $0x000003ff000003ff
+DATA levelMask<>+24(SB)/8, $0x000003ff000003ff
 GLOBL levelMask<>(SB), RODATA|NOPTR, $32
 
 // func integrateAVX2(t *byte, noise *byte, input *byte, common float32, step int32)
@@ -81,34 +77,22 @@ lanes1:
 	VZEROUPPER
 	RET
 
-DATA evenBits<>+0(SB)/4, $0x55555555
-DATA evenBits<>+4(SB)/4, $0x55555555
-DATA evenBits<>+8(SB)/4, $0x55555555
-DATA evenBits<>+12(SB)/4, $0x55555555
-DATA evenBits<>+16(SB)/4, $0x55555555
-DATA evenBits<>+20(SB)/4, $0x55555555
-DATA evenBits<>+24(SB)/4, $0x55555555
-DATA evenBits<>+28(SB)/4, $0x55555555
+DATA evenBits<>+0(SB)/8, $0x5555555555555555
+DATA evenBits<>+8(SB)/8, $0x5555555555555555
+DATA evenBits<>+16(SB)/8, $0x5555555555555555
+DATA evenBits<>+24(SB)/8, $0x5555555555555555
 GLOBL evenBits<>(SB), RODATA|NOPTR, $32
 
-DATA evenPairs<>+0(SB)/4, $0x33333333
-DATA evenPairs<>+4(SB)/4, $0x33333333
-DATA evenPairs<>+8(SB)/4, $0x33333333
-DATA evenPairs<>+12(SB)/4, $0x33333333
-DATA evenPairs<>+16(SB)/4, $0x33333333
-DATA evenPairs<>+20(SB)/4, $0x33333333
-DATA evenPairs<>+24(SB)/4, $0x33333333
-DATA evenPairs<>+28(SB)/4, $0x33333333
+DATA evenPairs<>+0(SB)/8, $0x3333333333333333
+DATA evenPairs<>+8(SB)/8, $0x3333333333333333
+DATA evenPairs<>+16(SB)/8, $0x3333333333333333
+DATA evenPairs<>+24(SB)/8, $0x3333333333333333
 GLOBL evenPairs<>(SB), RODATA|NOPTR, $32
 
-DATA lowField<>+0(SB)/4, $0x000f000f
-DATA lowField<>+4(SB)/4, $0x000f000f
-DATA lowField<>+8(SB)/4, $0x000f000f
-DATA lowField<>+12(SB)/4, $0x000f000f
-DATA lowField<>+16(SB)/4, $0x000f000f
-DATA lowField<>+20(SB)/4, $0x000f000f
-DATA lowField<>+24(SB)/4, $0x000f000f
-DATA lowField<>+28(SB)/4, $0x000f000f
+DATA lowField<>+0(SB)/8, $0x000f000f000f000f
+DATA lowField<>+8(SB)/8, $0x000f000f000f000f
+DATA lowField<>+16(SB)/8, $0x000f000f000f000f
+DATA lowField<>+24(SB)/8, $0x000f000f000f000f
 GLOBL lowField<>(SB), RODATA|NOPTR, $32
 
 // func countLinesAVX2(sums *byte, lines *byte, sources *byte, count int)

@@ -3,6 +3,16 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+DATA byteIndices<>+0(SB)/8, $0x0706050403020100
+DATA byteIndices<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA byteIndices<>+16(SB)/8, $0x1716151413121110
+DATA byteIndices<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA byteIndices<>+32(SB)/8, $0x2726252423222120
+DATA byteIndices<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA byteIndices<>+48(SB)/8, $0x3736353433323130
+DATA byteIndices<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL byteIndices<>(SB), RODATA|NOPTR, $64
+
 // func move128AVX2(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
 TEXT ·move128AVX2(SB), NOSPLIT, $0-40
@@ -5881,13 +5891,3 @@ halt224:
 	MOVQ AX, halted+32(FP)
 	VZEROUPPER
 	RET
-
-DATA byteIndices<>+0(SB)/8, $0x0706050403020100
-DATA byteIndices<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA byteIndices<>+16(SB)/8, $0x1716151413121110
-DATA byteIndices<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA byteIndices<>+32(SB)/8, $0x2726252423222120
-DATA byteIndices<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA byteIndices<>+48(SB)/8, $0x3736353433323130
-DATA byteIndices<>+56(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL byteIndices<>(SB), RODATA|NOPTR, $64
