@@ -44,6 +44,9 @@ func TestLargeNetworksAgreeBetweenTiers(t *testing.T) {
 }
 
 func TestHebbianNetworksNeedNoMatrix(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the short tests run under the race detector, which makes slices grow through copies")
+	}
 	memory, backend := hopfieldtest.Random(100_000, 1000, model.Hebb), newBackend(t, Options{Threads: 1})
 	recall, rate := model.NewRecall(memory), model.NewRate(memory)
 	recall.Noise, rate.Noise, rate.Sweeps = 0.2, 0.2, 3

@@ -90,19 +90,21 @@ func TestBadOptions(t *testing.T) {
 
 func BenchmarkWalk(b *testing.B) {
 	for _, tier := range Tiers() {
-		for _, n := range []int{25, 101, 201, 501, 1001, 1025, 2001, 4001} {
-			b.Run(fmt.Sprintf("%s/%d", tier, n), func(b *testing.B) {
-				tasks := []model.Task[model.Walk]{{Job: model.NewWalk(n), Seeds: model.Seeds{Count: uint64(b.N)}}}
-				var flips int64
-				err := newBackend(b, Options{Tier: tier, Threads: 1}).Walk(b.Context(), tasks, func(_ int, r model.WalkResult) error {
-					flips += r.Flips
-					return nil
+		for _, strategy := range model.Strategies() {
+			for _, n := range []int{15, 101, 201, 501, 1001, 2001, 4001, 8001, 20001} {
+				b.Run(fmt.Sprintf("%s/%s/%d", tier, strategy, n), func(b *testing.B) {
+					tasks := []model.Task[model.Walk]{{Job: walktest.Job(n, strategy, 1000), Seeds: model.Seeds{Count: uint64(b.N)}}}
+					var flips int64
+					err := newBackend(b, Options{Tier: tier, Threads: 1}).Walk(b.Context(), tasks, func(_ int, r model.WalkResult) error {
+						flips += r.Flips
+						return nil
+					})
+					if err != nil {
+						b.Fatal(err)
+					}
+					b.ReportMetric(float64(b.Elapsed())/float64(flips), "ns/flip")
 				})
-				if err != nil {
-					b.Fatal(err)
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(flips), "ns/flip")
-			})
+			}
 		}
 	}
 }

@@ -57,7 +57,9 @@ func newNetwork(job model.RandomNetwork, seed uint64, wiring []line, k kernels) 
 func (n *network) lines(tile int) []line { return n.wiring[tile*(n.job.N+1):][:n.job.N+1] }
 
 func (n *network) run(ctx context.Context, team *Team) (model.NetworkResult, error) {
-	team.split(len(n.tiles), leastShare, func(from, to int) {
+	var threads squad
+	defer threads.dismiss()
+	threads.split(team.share(len(n.tiles), leastShare), len(n.tiles), func(from, to int) {
 		column := make([]uint64, n.job.N)
 		for k := from; k < to && ctx.Err() == nil; k++ {
 			wire(n.lines(k), n.job, n.streams, k*tileSize, column)
@@ -67,7 +69,7 @@ func (n *network) run(ctx context.Context, team *Team) (model.NetworkResult, err
 	delay, end := n.job.Step.Steps(n.job.Delay), n.job.Steps()
 	for first := 0; first < end && ctx.Err() == nil; first += delay {
 		steps := min(delay, end-first)
-		team.split(len(n.tiles), steps, func(from, to int) {
+		threads.split(team.share(len(n.tiles), delay), len(n.tiles), func(from, to int) {
 			for k := from; k < to && ctx.Err() == nil; k++ {
 				n.advance(k, first, steps)
 			}

@@ -2,7 +2,7 @@ package spiking
 
 import (
 	"context"
-	"sync"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/spinwalk/spinwalk/cpu/internal/isa"
@@ -12,13 +12,13 @@ import (
 const (
 	// wiringBudget is the number of lines, 4 GiB, above which threads share networks.
 	wiringBudget = 1 << 26
-	// leastShare is the fewest steps of a tile that repay the start of a goroutine.
+	// leastShare is the fewest steps of a tile that repay handing them to another thread.
 	leastShare = 30
 )
 
 // A Team shares threads among the networks that are running.
 type Team struct {
-	threads int
+	threads, cores int
 	// lines is the size of the largest wiring.
 	lines   int
 	running atomic.Int64
@@ -26,7 +26,7 @@ type Team struct {
 
 // NewTeam returns a team for the tasks, which need not be valid.
 func NewTeam(tasks []model.Task[model.RandomNetwork], threads int) *Team {
-	team := &Team{threads: threads, lines: 1}
+	team := &Team{threads: threads, cores: runtime.GOMAXPROCS(0), lines: 1}
 	for _, task := range tasks {
 		team.lines = max(team.lines, wiringLines(min(task.Job.N, model.MaxNetworkNeurons)))
 	}
@@ -46,14 +46,7 @@ func (t *Team) Work(ctx context.Context, queue *model.Queue[model.RandomNetwork,
 	})
 }
 
-// split divides the tiles among this network's share of the threads, given the steps that each
-// tile is worth. A thread gets the same tiles each time, and so finds them in its cache.
-func (t *Team) split(tiles, steps int, work func(from, to int)) {
-	parts := max(1, min(t.threads/int(t.running.Load()), tiles, tiles*steps/leastShare))
-	var others sync.WaitGroup
-	for part := 1; part < parts; part++ {
-		others.Go(func() { work(part*tiles/parts, (part+1)*tiles/parts) })
-	}
-	work(0, tiles/parts)
-	others.Wait()
+// share returns the threads for one network, given its tiles and the steps that each is worth.
+func (t *Team) share(tiles, steps int) int {
+	return max(1, min(t.threads/int(t.running.Load()), t.cores, tiles, tiles*steps/leastShare))
 }

@@ -42,8 +42,12 @@ func kernelFor(t isa.Tier, s shape) (k kernel, width int) {
 	switch words := s.rowWords; {
 	case words <= 8:
 		width = 6
-	case words <= 64:
+	case words <= 80:
 		width = 4
+	case words <= 160:
+		width = 3
+	case words <= 256:
+		width = 2
 	default:
 		width = 1
 	}
