@@ -13,16 +13,28 @@ import (
 // make most of all flips at small N. With the table, a move is one draw and one look-up. The draws
 // and the path are the same as without it.
 type cluster struct {
-	known   map[string]state
-	weights map[uint32]string // by a state's first move
-	moves   []move
-	leads   []state // where each move leads; the zero state until it has been made
-	misses  int64
+	known  map[string]state
+	states []stateInfo // by state/slicesPerState
+	moves  []move
+	leads  []state // where each move leads, or nowhere until it has been made
+	// ahead cuts the range of a draw into equal slices for each state, and holds the lead of those
+	// that lie within one move. Unlike the move, the slice can be found before the state is known.
+	ahead  []state
+	misses int64
 }
 
-// A state is the range of its moves in the table.
-type state struct {
-	first, count uint32
+// A state is the place of its slices in ahead.
+type state uint32
+
+const (
+	nowhere state = 0
+	// slicesPerState fits evenly on up to six moves.
+	slicesPerState = 60
+)
+
+type stateInfo struct {
+	first, count uint32 // the range of its moves
+	weights      string
 }
 
 // Limits of a cluster. A miss costs as much as some dozens of moves by a kernel, and no more than
@@ -37,25 +49,25 @@ const (
 
 func (c *cluster) forget() {
 	if c.known == nil {
-		c.known, c.weights = map[string]state{}, map[uint32]string{}
+		c.known, c.states, c.ahead = map[string]state{}, make([]stateInfo, 1), make([]state, slicesPerState)
 	}
 	if len(c.moves) > 0 {
 		clear(c.known)
-		clear(c.weights)
 	}
-	c.moves, c.leads, c.misses = c.moves[:0], c.leads[:0], 0
+	c.states, c.ahead, c.moves, c.leads, c.misses = c.states[:1], c.ahead[:slicesPerState], c.moves[:0], c.leads[:0], 0
 }
+
+func (c *cluster) info(s state) *stateInfo { return &c.states[s/slicesPerState] }
 
 // circle walks by the table for as long as that pays, and reports whether the run is still wanted.
 // The walk that it continues started at move number began.
 func (w *walker) circle(began, deadline int64) bool {
 	c := &w.cluster
 	at := w.locate()
-	for at.count > 0 && w.moves < deadline {
-		limit := min(deadline-w.moves, w.shape.burst())
+	for at != nowhere && w.moves < deadline {
 		var made int64
 		var missed int
-		at, made, missed = c.follow(at, &w.random, limit)
+		at, made, missed = c.follow(at, &w.random, min(deadline-w.moves, w.shape.burst()))
 		w.moves += made
 		if !w.goOn(made) {
 			return false
@@ -63,68 +75,76 @@ func (w *walker) circle(began, deadline int64) bool {
 		if missed < 0 && w.moves < deadline {
 			continue
 		}
-		w.goTo(unpack(c.weights[at.first]))
+		copy(bytesOf(w.spare), c.info(at).weights)
+		w.goTo(w.spare)
 		if missed < 0 {
 			break
 		}
-		w.make(c.moves[missed])
+		w.make(c.moves[int(c.info(at).first)+missed])
 		w.moves++
 		c.misses++
 		if w.shape.move != model.PairFlip && c.misses > freeMisses+(w.moves-began)/flipsPerMiss {
 			break
 		}
+		from := at
 		at = w.locate()
-		c.leads[missed] = at
+		c.connect(from, missed, at)
 	}
 	return true
 }
 
 // follow makes up to limit known moves. If it draws a move that is not known yet, it returns that
-// move as missed, and -1 otherwise.
+// move's rank as missed, and -1 otherwise.
 func (c *cluster) follow(at state, random *model.SplitMix, limit int64) (end state, made int64, missed int) {
-	r, leads := *random, c.leads
-	missed = -1
-	for ; made < limit; made++ {
-		rank, _ := bits.Mul64(r.Next(), uint64(at.count))
-		next := leads[uint64(at.first)+rank]
-		if next.count == 0 {
-			missed = int(uint64(at.first) + rank)
-			break
+	r, ahead, here := *random, c.ahead, uint64(at)
+	for missed = -1; made < limit; made++ {
+		draw := r.Next()
+		slice, _ := bits.Mul64(draw, slicesPerState)
+		next := ahead[slice+here]
+		if next == nowhere {
+			from := c.info(state(here))
+			rank, _ := bits.Mul64(draw, uint64(from.count))
+			if next = c.leads[uint64(from.first)+rank]; next == nowhere {
+				missed = int(rank)
+				break
+			}
 		}
-		at = next
+		here = uint64(next)
 	}
 	*random = r
-	return at, made, missed
+	return state(here), made, missed
 }
 
-// locate returns the walker's state, adding it to the table if it is new. It returns the zero state
-// where the table ends: on arrival, with no move or very many, or when it is full.
+// connect notes where the move of that rank leads.
+func (c *cluster) connect(from state, rank int, to state) {
+	first, count := int(c.info(from).first), int(c.info(from).count)
+	c.leads[first+rank] = to
+	for slice := (rank*slicesPerState + count - 1) / count; slice < (rank+1)*slicesPerState/count; slice++ {
+		c.ahead[int(from)+slice] = to
+	}
+}
+
+// locate returns the walker's state, adding it to the table if it is new. It returns nowhere where
+// the table ends: on arrival, with no move or very many, or when it is full.
 func (w *walker) locate() state {
 	c := &w.cluster
 	if w.arrived() {
-		return state{}
+		return nowhere
 	}
 	if s, ok := c.known[string(bytesOf(w.weights))]; ok {
 		return s
 	}
-	if 16*len(c.moves)+(8*len(w.weights)+64)*len(c.known) > maxClusterBytes {
-		return state{}
+	if 12*len(c.moves)+(8*len(w.weights)+5*slicesPerState)*len(c.states) > maxClusterBytes {
+		return nowhere
 	}
 	first := len(c.moves)
-	c.moves = w.appendMoves(c.moves)
-	if len(c.moves) == first {
-		return state{}
+	if c.moves = w.appendMoves(c.moves); len(c.moves) == first {
+		return nowhere
 	}
-	s, key := state{uint32(first), uint32(len(c.moves) - first)}, string(bytesOf(w.weights))
-	c.leads = append(c.leads, make([]state, s.count)...)
-	c.known[key], c.weights[s.first] = s, key
+	s, info := state(len(c.ahead)), stateInfo{uint32(first), uint32(len(c.moves) - first), string(bytesOf(w.weights))}
+	c.known[info.weights], c.states = s, append(c.states, info)
+	c.leads, c.ahead = append(c.leads, make([]state, info.count)...), append(c.ahead, make([]state, slicesPerState)...)
 	return s
 }
 
 func bytesOf(b model.Bits) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&b[0])), 8*len(b)) }
-
-func unpack(key string) model.Bits {
-	b := make(model.Bits, len(key)/8)
-	copy(bytesOf(b), key)
-	return b
-}

@@ -70,9 +70,9 @@ type walker struct {
 	awaitMoves func() (wanted bool)
 	goOn       func(moves int64) (wanted bool)
 
-	best    model.Bits // scratch for maximise
-	cluster cluster
-	pairs   pairScratch
+	best, spare model.Bits // scratch for maximise and for circle
+	cluster     cluster
+	pairs       pairScratch
 }
 
 // assign gives the walker a new seed.
@@ -102,7 +102,7 @@ func (w *walker) resize(n int) {
 	w.inside, w.flippable = extend(nil, words), extend(nil, words)
 	model.Bits(w.inside).Negate(n)
 	w.before = make([]uint32, words+1)
-	w.best = model.NewBits(n)
+	w.best, w.spare = model.NewBits(n), model.NewBits(n)
 	w.rows, w.columns, w.slack, w.ignored, w.tight = nil, nil, nil, nil, nil
 	w.reserve(1)
 }
