@@ -42,7 +42,7 @@ func enumerateOne(t testing.TB, backend *Backend, job model.Enumerate, seed uint
 }
 
 // Users publish seeds, so these digests may change only with model.StreamVersion.
-func TestSolverDigests(t *testing.T) {
+func TestGoldenSolvers(t *testing.T) {
 	backend := newBackend(t, Options{Threads: 1})
 	for algorithm, want := range map[model.Algorithm]string{model.AMP: "d73db7fb2aed7977", model.SBPI: "4358e2f9d6980939"} {
 		own := solvetest.Job(algorithm, 301, 190, 1000)

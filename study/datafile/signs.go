@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/spinwalk/spinwalk/internal/bitmatrix"
@@ -89,6 +90,9 @@ func (a *array) pack() (model.Bits, error) {
 		// The fast loops know 1 and one other value. A chunk that has more is read value by value.
 		var known bool
 		from := len(stream)
+		if need := len(data)/a.size/64 + 2; from+need > cap(stream) {
+			stream = slices.Grow(stream, min(7*from+need, a.count/64+2-from))
+		}
 		if stream, known = a.packKnown(stream, data, low); known && code != (coding{}) {
 			return nil
 		}

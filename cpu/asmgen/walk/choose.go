@@ -10,19 +10,10 @@ import (
 // drawRank is bits.Mul64(random.Next(), choices). It keeps both halves for otherRank.
 func (k walkKernel) drawRank() reg.GPVirtual {
 	z := reg.RDX
-	asm.MOVQ(operand.U64(0x9E3779B97F4A7C15), z)
+	asm.MOVQ(splitMixStep, z)
 	asm.ADDQ(k.field("random"), z)
 	asm.MOVQ(z, k.field("random"))
-	xorShift := func(by uint8) {
-		shifted := emit.Load(z)
-		asm.SHRQ(operand.U8(by), shifted)
-		asm.XORQ(shifted, z)
-	}
-	xorShift(30)
-	asm.IMULQ(emit.Load(operand.U64(0xBF58476D1CE4E5B9)), z)
-	xorShift(27)
-	asm.IMULQ(emit.Load(operand.U64(0x94D049BB133111EB)), z)
-	xorShift(31)
+	mix(z, mixers())
 
 	rank, fraction := asm.GP64(), asm.GP64()
 	asm.MULXQ(k.field("choices"), fraction, rank)

@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"github.com/spinwalk/spinwalk/model"
@@ -21,6 +20,7 @@ type cluster struct {
 	// that lie within one move. Unlike the move, the slice can be found before the state is known.
 	ahead  []state
 	misses int64
+	glide  glider
 }
 
 // A state is the place of its slices in ahead.
@@ -96,23 +96,33 @@ func (w *walker) circle(began, deadline int64) bool {
 // follow makes up to limit known moves. If it draws a move that is not known yet, it returns that
 // move's rank as missed, and -1 otherwise.
 func (c *cluster) follow(at state, random *model.SplitMix, limit int64) (end state, made int64, missed int) {
-	r, ahead, here := *random, c.ahead, uint64(at)
-	for missed = -1; made < limit; made++ {
-		draw := r.Next()
-		slice, _ := bits.Mul64(draw, slicesPerState)
-		next := ahead[slice+here]
-		if next == nowhere {
-			from := c.info(state(here))
-			rank, _ := bits.Mul64(draw, uint64(from.count))
-			if next = c.leads[uint64(from.first)+rank]; next == nowhere {
-				missed = int(rank)
-				break
-			}
+	for left := limit; ; left-- {
+		if at, *random, left = c.glide(c.ahead, at, *random, left); left == 0 {
+			return at, limit, -1
 		}
-		here = uint64(next)
+		from := c.info(at)
+		rank := random.Below(int(from.count))
+		next := c.leads[int(from.first)+rank]
+		if next == nowhere {
+			return at, limit - left, rank
+		}
+		at = next
 	}
-	*random = r
-	return state(here), made, missed
+}
+
+// A glider makes moves by the slices alone. It stops before a draw whose slice leads nowhere.
+type glider func(ahead []state, at state, random model.SplitMix, left int64) (state, model.SplitMix, int64)
+
+func glide(ahead []state, at state, random model.SplitMix, left int64) (state, model.SplitMix, int64) {
+	for ; left > 0; left-- {
+		after := random
+		next := ahead[after.Below(slicesPerState)+int(at)]
+		if next == nowhere {
+			break
+		}
+		at, random = next, after
+	}
+	return at, random, left
 }
 
 // connect notes where the move of that rank leads.

@@ -109,7 +109,7 @@ func (c *crew) hire() *member {
 		return m
 	}
 	m := new(member)
-	m.goOn = c.goOn
+	m.goOn, m.cluster.glide = c.goOn, gliderFor(c.tier)
 	m.resume, m.stop = iter.Pull(func(yield func(bool) bool) {
 		m.awaitMoves = func() bool { return yield(true) }
 		for m.run(); yield(false); {

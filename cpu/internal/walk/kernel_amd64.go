@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/model"
 )
 
 //go:generate go run -C ../../asmgen ./walk -out ../internal/walk/kernels_amd64.s
@@ -18,6 +19,16 @@ func vectorKernel(t isa.Tier, s shape) kernel {
 	i, _ := slices.BinarySearch(fixedRows, s.rowWords)
 	return vectorKernels[t][i]
 }
+
+func gliderFor(t isa.Tier) glider {
+	if t == isa.Portable {
+		return glide
+	}
+	return glideBMI2
+}
+
+// glideBMI2 equals glide.
+func glideBMI2(ahead []state, at state, random model.SplitMix, left int64) (end state, after model.SplitMix, unused int64)
 
 // Each of these equals moveWalkers, for a limit of at least 1 and up to the number of weights in
 // its name.

@@ -23,7 +23,7 @@ func TestKernelsAgreeFlipForFlip(t *testing.T) {
 			walktest.Plain(job, seed, func(weights []int8) { path = append(path, slices.Clone(weights)) })
 			for _, tier := range isa.Tiers() {
 				move, _ := kernelFor(tier, shapeOf(job))
-				w := &walker{goOn: func(int64) bool { return true }}
+				w := &walker{goOn: func(int64) bool { return true }, cluster: cluster{glide: gliderFor(tier)}}
 				w.awaitMoves = func() bool {
 					for w.halted = false; w.leash > 0 && !w.halted; w.leash-- {
 						made, halted := move(w, 1, int64(w.shape.move.Flips()))

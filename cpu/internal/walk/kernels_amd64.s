@@ -172,16 +172,16 @@ walker10:
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    DX, BX
-	SHRQ    $0x1e, BX
-	XORQ    BX, DX
 	MOVQ    $0xbf58476d1ce4e5b9, BX
+	MOVQ    $0x94d049bb133111eb, SI
+	MOVQ    DX, DI
+	SHRQ    $0x1e, DI
+	XORQ    DI, DX
 	IMULQ   BX, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1b, BX
 	XORQ    BX, DX
-	MOVQ    $0x94d049bb133111eb, BX
-	IMULQ   BX, DX
+	IMULQ   SI, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1f, BX
 	XORQ    BX, DX
@@ -603,16 +603,16 @@ walker30:
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    DX, BX
-	SHRQ    $0x1e, BX
-	XORQ    BX, DX
 	MOVQ    $0xbf58476d1ce4e5b9, BX
+	MOVQ    $0x94d049bb133111eb, SI
+	MOVQ    DX, DI
+	SHRQ    $0x1e, DI
+	XORQ    DI, DX
 	IMULQ   BX, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1b, BX
 	XORQ    BX, DX
-	MOVQ    $0x94d049bb133111eb, BX
-	IMULQ   BX, DX
+	IMULQ   SI, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1f, BX
 	XORQ    BX, DX
@@ -1082,16 +1082,16 @@ walker50:
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    DX, BX
-	SHRQ    $0x1e, BX
-	XORQ    BX, DX
 	MOVQ    $0xbf58476d1ce4e5b9, BX
+	MOVQ    $0x94d049bb133111eb, SI
+	MOVQ    DX, DI
+	SHRQ    $0x1e, DI
+	XORQ    DI, DX
 	IMULQ   BX, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1b, BX
 	XORQ    BX, DX
-	MOVQ    $0x94d049bb133111eb, BX
-	IMULQ   BX, DX
+	IMULQ   SI, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1f, BX
 	XORQ    BX, DX
@@ -1623,16 +1623,16 @@ walker70:
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    DX, BX
-	SHRQ    $0x1e, BX
-	XORQ    BX, DX
 	MOVQ    $0xbf58476d1ce4e5b9, BX
+	MOVQ    $0x94d049bb133111eb, SI
+	MOVQ    DX, DI
+	SHRQ    $0x1e, DI
+	XORQ    DI, DX
 	IMULQ   BX, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1b, BX
 	XORQ    BX, DX
-	MOVQ    $0x94d049bb133111eb, BX
-	IMULQ   BX, DX
+	IMULQ   SI, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1f, BX
 	XORQ    BX, DX
@@ -2242,16 +2242,16 @@ walker90:
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    DX, BX
-	SHRQ    $0x1e, BX
-	XORQ    BX, DX
 	MOVQ    $0xbf58476d1ce4e5b9, BX
+	MOVQ    $0x94d049bb133111eb, SI
+	MOVQ    DX, DI
+	SHRQ    $0x1e, DI
+	XORQ    DI, DX
 	IMULQ   BX, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1b, BX
 	XORQ    BX, DX
-	MOVQ    $0x94d049bb133111eb, BX
-	IMULQ   BX, DX
+	IMULQ   SI, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1f, BX
 	XORQ    BX, DX
@@ -2788,16 +2788,16 @@ walker111:
 	MOVQ  $0x9e3779b97f4a7c15, DX
 	ADDQ  walker_random+0(AX), DX
 	MOVQ  DX, walker_random+0(AX)
-	MOVQ  DX, BX
-	SHRQ  $0x1e, BX
-	XORQ  BX, DX
 	MOVQ  $0xbf58476d1ce4e5b9, BX
+	MOVQ  $0x94d049bb133111eb, SI
+	MOVQ  DX, DI
+	SHRQ  $0x1e, DI
+	XORQ  DI, DX
 	IMULQ BX, DX
 	MOVQ  DX, BX
 	SHRQ  $0x1b, BX
 	XORQ  BX, DX
-	MOVQ  $0x94d049bb133111eb, BX
-	IMULQ BX, DX
+	IMULQ SI, DX
 	MOVQ  DX, BX
 	SHRQ  $0x1f, BX
 	XORQ  BX, DX
@@ -3352,16 +3352,16 @@ walker133:
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    DX, BX
-	SHRQ    $0x1e, BX
-	XORQ    BX, DX
 	MOVQ    $0xbf58476d1ce4e5b9, BX
+	MOVQ    $0x94d049bb133111eb, SI
+	MOVQ    DX, DI
+	SHRQ    $0x1e, DI
+	XORQ    DI, DX
 	IMULQ   BX, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1b, BX
 	XORQ    BX, DX
-	MOVQ    $0x94d049bb133111eb, BX
-	IMULQ   BX, DX
+	IMULQ   SI, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1f, BX
 	XORQ    BX, DX
@@ -3748,16 +3748,16 @@ walker153:
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    DX, BX
-	SHRQ    $0x1e, BX
-	XORQ    BX, DX
 	MOVQ    $0xbf58476d1ce4e5b9, BX
+	MOVQ    $0x94d049bb133111eb, SI
+	MOVQ    DX, DI
+	SHRQ    $0x1e, DI
+	XORQ    DI, DX
 	IMULQ   BX, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1b, BX
 	XORQ    BX, DX
-	MOVQ    $0x94d049bb133111eb, BX
-	IMULQ   BX, DX
+	IMULQ   SI, DX
 	MOVQ    DX, BX
 	SHRQ    $0x1f, BX
 	XORQ    BX, DX
@@ -4159,16 +4159,16 @@ walker173:
 	MOVQ         $0x9e3779b97f4a7c15, DX
 	ADDQ         walker_random+0(AX), DX
 	MOVQ         DX, walker_random+0(AX)
-	MOVQ         DX, BX
-	SHRQ         $0x1e, BX
-	XORQ         BX, DX
 	MOVQ         $0xbf58476d1ce4e5b9, BX
+	MOVQ         $0x94d049bb133111eb, SI
+	MOVQ         DX, DI
+	SHRQ         $0x1e, DI
+	XORQ         DI, DX
 	IMULQ        BX, DX
 	MOVQ         DX, BX
 	SHRQ         $0x1b, BX
 	XORQ         BX, DX
-	MOVQ         $0x94d049bb133111eb, BX
-	IMULQ        BX, DX
+	IMULQ        SI, DX
 	MOVQ         DX, BX
 	SHRQ         $0x1f, BX
 	XORQ         BX, DX
@@ -4588,16 +4588,16 @@ walker193:
 	MOVQ         $0x9e3779b97f4a7c15, DX
 	ADDQ         walker_random+0(AX), DX
 	MOVQ         DX, walker_random+0(AX)
-	MOVQ         DX, BX
-	SHRQ         $0x1e, BX
-	XORQ         BX, DX
 	MOVQ         $0xbf58476d1ce4e5b9, BX
+	MOVQ         $0x94d049bb133111eb, SI
+	MOVQ         DX, DI
+	SHRQ         $0x1e, DI
+	XORQ         DI, DX
 	IMULQ        BX, DX
 	MOVQ         DX, BX
 	SHRQ         $0x1b, BX
 	XORQ         BX, DX
-	MOVQ         $0x94d049bb133111eb, BX
-	IMULQ        BX, DX
+	IMULQ        SI, DX
 	MOVQ         DX, BX
 	SHRQ         $0x1f, BX
 	XORQ         BX, DX
@@ -5050,16 +5050,16 @@ walker213:
 	MOVQ         $0x9e3779b97f4a7c15, DX
 	ADDQ         walker_random+0(AX), DX
 	MOVQ         DX, walker_random+0(AX)
-	MOVQ         DX, BX
-	SHRQ         $0x1e, BX
-	XORQ         BX, DX
 	MOVQ         $0xbf58476d1ce4e5b9, BX
+	MOVQ         $0x94d049bb133111eb, SI
+	MOVQ         DX, DI
+	SHRQ         $0x1e, DI
+	XORQ         DI, DX
 	IMULQ        BX, DX
 	MOVQ         DX, BX
 	SHRQ         $0x1b, BX
 	XORQ         BX, DX
-	MOVQ         $0x94d049bb133111eb, BX
-	IMULQ        BX, DX
+	IMULQ        SI, DX
 	MOVQ         DX, BX
 	SHRQ         $0x1f, BX
 	XORQ         BX, DX
@@ -5496,16 +5496,16 @@ walker234:
 	MOVQ  $0x9e3779b97f4a7c15, DX
 	ADDQ  walker_random+0(AX), DX
 	MOVQ  DX, walker_random+0(AX)
-	MOVQ  DX, BX
-	SHRQ  $0x1e, BX
-	XORQ  BX, DX
 	MOVQ  $0xbf58476d1ce4e5b9, BX
+	MOVQ  $0x94d049bb133111eb, SI
+	MOVQ  DX, DI
+	SHRQ  $0x1e, DI
+	XORQ  DI, DX
 	IMULQ BX, DX
 	MOVQ  DX, BX
 	SHRQ  $0x1b, BX
 	XORQ  BX, DX
-	MOVQ  $0x94d049bb133111eb, BX
-	IMULQ BX, DX
+	IMULQ SI, DX
 	MOVQ  DX, BX
 	SHRQ  $0x1f, BX
 	XORQ  BX, DX
@@ -5890,4 +5890,47 @@ halt224:
 	MOVQ CX, moves+24(FP)
 	MOVQ AX, halted+32(FP)
 	VZEROUPPER
+	RET
+
+// func glideBMI2(ahead []uint32, at uint32, random uint64, left int64) (end uint32, after uint64, unused int64)
+// Requires: BMI2
+TEXT ·glideBMI2(SB), NOSPLIT, $0-72
+	MOVQ  ahead_base+0(FP), AX
+	MOVQ  random+32(FP), BX
+	MOVQ  left+40(FP), SI
+	MOVL  at+24(FP), CX
+	MOVQ  $0x9e3779b97f4a7c15, DI
+	MOVQ  $0xbf58476d1ce4e5b9, R8
+	MOVQ  $0x94d049bb133111eb, R9
+	MOVQ  $+60, R10
+	TESTQ SI, SI
+	JZ    done247
+
+move248:
+	LEAQ  (BX)(DI*1), DX
+	MOVQ  DX, R11
+	SHRQ  $0x1e, R11
+	XORQ  R11, DX
+	IMULQ R8, DX
+	MOVQ  DX, R11
+	SHRQ  $0x1b, R11
+	XORQ  R11, DX
+	IMULQ R9, DX
+	MOVQ  DX, R11
+	SHRQ  $0x1f, R11
+	XORQ  R11, DX
+	MULXQ R10, DX, DX
+	LEAQ  (AX)(DX*4), DX
+	MOVL  (DX)(CX*4), DX
+	TESTL DX, DX
+	JZ    done247
+	MOVQ  DX, CX
+	ADDQ  DI, BX
+	DECQ  SI
+	JNZ   move248
+
+done247:
+	MOVL CX, end+48(FP)
+	MOVQ BX, after+56(FP)
+	MOVQ SI, unused+64(FP)
 	RET

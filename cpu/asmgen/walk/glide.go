@@ -1,0 +1,60 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
+)
+
+const (
+	splitMixStep = operand.U64(0x9E3779B97F4A7C15)
+	// slicesPerState equals that of package walk.
+	slicesPerState = 60
+)
+
+func mixers() [2]reg.Register {
+	return [2]reg.Register{emit.Load(operand.U64(0xBF58476D1CE4E5B9)), emit.Load(operand.U64(0x94D049BB133111EB))}
+}
+
+// mix turns a state of SplitMix64 into its draw.
+func mix(z reg.Register, mixers [2]reg.Register) {
+	for k, by := range []operand.U8{30, 27, 31} {
+		shifted := emit.Load(z)
+		asm.SHRQ(by, shifted)
+		asm.XORQ(shifted, z)
+		if k < len(mixers) {
+			asm.IMULQ(mixers[k], z)
+		}
+	}
+}
+
+// emitGlide writes the twin of glide. Only its one load waits for the move before.
+func emitGlide() {
+	emit.Function("glideBMI2", "func(ahead []uint32, at uint32, random uint64, left int64) (end uint32, after uint64, unused int64)")
+	ahead, at, random, left := emit.Base("ahead"), asm.GP64(), emit.Load(emit.Param("random")), emit.Load(emit.Param("left"))
+	asm.MOVL(emit.Param("at"), at.As32())
+	step, factors, slices := emit.Load(splitMixStep), mixers(), emit.Load(emit.Imm(slicesPerState))
+	done := emit.NewLabel("done")
+	asm.TESTQ(left, left)
+	asm.JZ(done)
+
+	move, next := emit.Here("move"), asm.GP64()
+	asm.LEAQ(emit.Indexed(random, step, 1, 0), reg.RDX)
+	mix(reg.RDX, factors)
+	asm.MULXQ(slices, next, next)
+	asm.LEAQ(emit.Indexed(ahead, next, 4, 0), next)
+	asm.MOVL(emit.Indexed(next, at, 4, 0), next.As32())
+	asm.TESTL(next.As32(), next.As32())
+	asm.JZ(done)
+	asm.MOVQ(next, at)
+	asm.ADDQ(step, random)
+	asm.DECQ(left)
+	asm.JNZ(move)
+
+	emit.Place(done)
+	asm.Store(at.As32(), asm.Return("end"))
+	asm.Store(random, asm.Return("after"))
+	asm.Store(left, asm.Return("unused"))
+	asm.RET()
+}
