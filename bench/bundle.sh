@@ -39,7 +39,9 @@ else
   say "== PyTorch or make is not installed, so no baseline ran"
 fi
 step bench ./spinwalk bench --backend gpu "${baselines[@]}" "${filters[@]}"
-step "a million walkers" ./spinwalk bench --backend gpu --seeds 1e6 --repeats 1 walk/swf/n=101 walk/swf/n=1001
+if [[ ${filters[0]-walk} == walk ]]; then
+  step "a million walkers" ./spinwalk bench --backend gpu --seeds 1e6 --repeats 1 walk/swf/n=101 walk/swf/n=1001
+fi
 
 if ((${#failed[@]})); then
   say "FAILED: ${failed[*]}"

@@ -114,21 +114,6 @@ func (m Memory) validate() error {
 	return cmp.Or(err, checkPatterns("stored patterns", m.Stored, m.N))
 }
 
-func checkPatterns(name string, p *Patterns, n int) error {
-	if p == nil {
-		return nil
-	}
-	if p.N != n || len(p.Rows) == 0 {
-		return Invalid("the %s are %d of %d values each, but must be at least 1 of %d", name, len(p.Rows), p.N, n)
-	}
-	for mu, row := range p.Rows {
-		if len(row) != Words(n) || n%64 != 0 && row[n/64]>>(n%64) != 0 {
-			return Invalid("row %d of the %s does not hold exactly %d values", mu, name, n)
-		}
-	}
-	return nil
-}
-
 // Probing says from where a network is started, and what is recorded.
 type Probing struct {
 	// Probes is the number of starts. Probe k has a target, with which its overlap is measured: cue

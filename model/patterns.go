@@ -40,3 +40,19 @@ func (p *Patterns) Dense() *tensor.Dense {
 	}
 	return dense(signs, len(p.Rows), p.N)
 }
+
+// checkPatterns wants patterns, if there are any, to have n values each.
+func checkPatterns(name string, p *Patterns, n int) error {
+	if p == nil {
+		return nil
+	}
+	if p.N != n || len(p.Rows) == 0 {
+		return Invalid("the %s are %d of %d values each, but must be at least 1 of %d", name, len(p.Rows), p.N, n)
+	}
+	for mu, row := range p.Rows {
+		if len(row) != Words(n) || n%64 != 0 && row[n/64]>>(n%64) != 0 {
+			return Invalid("row %d of the %s does not hold exactly %d values", mu, name, n)
+		}
+	}
+	return nil
+}

@@ -99,12 +99,7 @@ func (s Solve) validateGiven() error {
 	if s.Given.N != s.N || len(s.Given.Rows) != s.Load {
 		return Invalid("the job is for %d patterns of %d weights, but has %d of %d", s.Load, s.N, len(s.Given.Rows), s.Given.N)
 	}
-	for mu, row := range s.Given.Rows {
-		if len(row) != Words(s.N) || s.N%64 != 0 && row[s.N/64]>>(s.N%64) != 0 {
-			return Invalid("pattern %d does not have %d values", mu, s.N)
-		}
-	}
-	return nil
+	return checkPatterns("given patterns", s.Given, s.N)
 }
 
 func (s Solve) validateSeeds(seeds Seeds) error {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -80,7 +81,7 @@ func (w Walk) Validate() error {
 	case w.Goal > len(w.Given.Rows):
 		return Invalid("the load is %d patterns, but only %d are given", w.Goal, len(w.Given.Rows))
 	}
-	return w.Strategy.Validate()
+	return cmp.Or(w.Strategy.Validate(), checkPatterns("given patterns", w.Given, w.N))
 }
 
 // PatternGoal returns the number of patterns at which a walker stops, or 0 if there is none.
