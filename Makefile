@@ -84,7 +84,7 @@ generate: $(NVCC)
 check-generated: $(NVCC)
 	rm -f kernels/ptx/*.ptx
 	$(MAKE) generate
-	@test -z "$$(git status --porcelain -- kernels/ptx '*.s' | tee /dev/stderr)" || { echo 'stale: run make generate'; exit 1; }
+	@stale=$$(git status --porcelain -- kernels/ptx '*.s'); [ -z "$$stale" ] || { echo "stale, so run make generate: $$stale"; exit 1; }
 	$(MAKE) --no-print-directory -j $(JOBS) -C kernels CUDA='$(abspath $(TOOLS))/cuda' assemble
 	gpu/internal/shim/check-header.sh '$(TOOLS)'/cuda/targets/*/include
 
