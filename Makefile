@@ -89,6 +89,9 @@ check-generated: $(NVCC)
 	gpu/internal/shim/check-header.sh '$(TOOLS)'/cuda/targets/*/include
 
 # The GPU-capable program is linked against an old glibc, as clusters have. The others need no C library.
+# cu asks for this machine's own headers and libraries, so the old ones must be put before them.
+dist: export CGO_CPPFLAGS += -idirafter /usr/include
+dist: export CGO_LDFLAGS += '-L$(abspath $(TOOLS))/glibc-2.28/x86_64-conda-linux-gnu/sysroot/usr/lib64'
 dist: $(OLD_CC)
 	rm -rf dist
 	@set -e; for platform in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64; do \
