@@ -7,65 +7,8 @@ import (
 	"github.com/spinwalk/spinwalk/model"
 )
 
-// A Hebbian rate network with this many probes runs them abreast, one in each lane of a vector.
-const (
-	leastAbreast = 9
-	lanes        = 16
-	// A pass sums passTables tables, of at most 2^mostTableBits entries, which fill a level 1 cache.
-	passTables, mostTableBits = 4, 7
-	// passOutputs is the number of sums that stay in the level 2 cache from pass to pass.
-	passOutputs = 4096
-)
-
-// A rank holds one value for each probe.
-type rank [lanes]float32
-
-// picks holds an output's entry in each table of a pass, as its offset from the first table in bytes.
-type picks [passTables]uint16
-
-// A rankMatrix multiplies ranks by a matrix of two values. It tabulates every sum of a few inputs
-// once, and each output looks one up: one addition for up to 7·16 multiplications.
-type rankMatrix struct {
-	tableBits, outputs int
-	picks              []picks // by pass, and then by output
-}
-
-// load takes the row of bits of each output.
-func (m *rankMatrix) load(inputs, outputs int, row func(output int) model.Bits) {
-	m.tableBits, m.outputs = 5, outputs
-	for m.tableBits < mostTableBits && outputs > 5<<m.tableBits {
-		m.tableBits++
-	}
-	width := passTables * m.tableBits
-	m.picks = resize(m.picks, roundUp(inputs, width)/width*outputs)
-	for output := range outputs {
-		bits := row(output)
-		for at, k := 0, output; at < inputs; at, k = at+width, k+outputs {
-			word := bits[at/64] >> (at % 64)
-			if at/64+1 < len(bits) {
-				word |= bits[at/64+1] << 1 << (63 - at%64)
-			}
-			for t := range m.picks[k] {
-				entry := uint64(t)<<m.tableBits | word>>(t*m.tableBits)&(1<<m.tableBits-1)
-				m.picks[k][t] = uint16(entry * uint64(unsafe.Sizeof(rank{})))
-			}
-		}
-	}
-}
-
-// multiplyAdd adds to each sum the inputs, times low where its bit is clear and low+step where it is
-// set. The inputs must be followed by a pass of zeros.
-func (m *rankMatrix) multiplyAdd(k *kernels, sums, inputs, tables []rank, low, step float32) {
-	for first := 0; first < m.outputs; first += passOutputs {
-		some := sums[first:min(first+passOutputs, m.outputs)]
-		for pass := range len(m.picks) / m.outputs {
-			for t := range passTables {
-				k.tabulateRanks(tables[t<<m.tableBits:], inputs[(pass*passTables+t)*m.tableBits:][:m.tableBits], low, step)
-			}
-			k.addPicks(some, m.picks[pass*m.outputs+first:], tables)
-		}
-	}
-}
+// A Hebbian rate network with this many probes runs them abreast, one in each lane of a rank.
+const leastAbreast = 9
 
 // readyForRanks leaves the rule's scale out of the diagonal, so that whole fields stay exact.
 func (n *network) readyForRanks() {
@@ -74,8 +17,8 @@ func (n *network) readyForRanks() {
 	for i := 0; i < n.memory.N && !n.memory.SelfCoupling; i++ {
 		n.diagonal[i] = -float32(n.rule.Diagonal(int64(n.memory.P), int64(n.counts[i])))
 	}
-	n.ranksToOverlaps.load(n.memory.N, n.memory.P, func(mu int) model.Bits { return n.patterns[mu] })
-	n.ranksToFields.load(n.memory.P, n.memory.N, n.column)
+	n.ranksToOverlaps.load(n.ctx, n.memory.N, n.memory.P, func(mu int) model.Bits { return n.patterns[mu] })
+	n.ranksToFields.load(n.ctx, n.memory.P, n.memory.N, n.column)
 }
 
 // abreast holds the probes that are in the lanes. A lane whose probe ends takes the next.
@@ -177,46 +120,6 @@ func (a *abreast) exchange(some []int, into bool) {
 					own[i] = ranks[i][lane]
 				}
 			}
-		}
-	}
-}
-
-// tabulateRanks sums the inputs for each pattern of bits, which has the first input's lowest.
-func tabulateRanks(table, inputs []rank, low, step float32) {
-	table[0] = rank{}
-	for _, x := range inputs {
-		for lane := range x {
-			table[0][lane] += x[lane]
-		}
-	}
-	for lane := range table[0] {
-		table[0][lane] *= low
-	}
-	for k, x := range inputs {
-		for entry := range 1 << k {
-			from, to := &table[entry], &table[1<<k+entry]
-			for lane := range x {
-				to[lane] = from[lane] + float32(step*x[lane])
-			}
-		}
-	}
-}
-
-func addPicks(sums []rank, all []picks, tables []rank) {
-	const size = uint16(unsafe.Sizeof(rank{}))
-	for i := range sums {
-		p, sum := &all[i], &sums[i]
-		a, b, c, d := &tables[p[0]/size], &tables[p[1]/size], &tables[p[2]/size], &tables[p[3]/size]
-		for lane := range sum {
-			sum[lane] += (a[lane] + b[lane]) + (c[lane] + d[lane])
-		}
-	}
-}
-
-func scaleRanks(dst, ranks []rank, factors []float32) {
-	for i := range dst {
-		for lane, x := range &ranks[i] {
-			dst[i][lane] = x * factors[i]
 		}
 	}
 }

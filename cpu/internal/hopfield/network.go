@@ -10,6 +10,8 @@ import (
 // A network holds what the probes of one seed share, and do not change. Its buffers serve seed after seed.
 type network struct {
 	*kernels
+	// ctx cuts building short. The network is then of no use, and its worker ends.
+	ctx    context.Context
 	memory model.Memory
 	seed   uint64
 	words  int // of a state
@@ -49,7 +51,9 @@ func (n *network) load(memory *model.Memory, seed uint64) bool {
 	}
 	n.rows, n.patterns, n.sizes = zeroed(n.rows, roundUp(memory.P, 4)*n.stride), resize(n.patterns, memory.P), n.sizes[:0]
 	for mu := range n.patterns {
-		n.patterns[mu] = n.rows[mu*n.stride:][:n.words]
+		if n.patterns[mu] = n.rows[mu*n.stride:][:n.words]; n.ctx.Err() != nil {
+			continue
+		}
 		if memory.Pattern(n.patterns[mu], seed, mu); memory.LowActivity() {
 			n.sizes = append(n.sizes, int32(n.patterns[mu].Count()))
 		}
@@ -67,7 +71,7 @@ func (n *network) findColumns() {
 	groups := n.toFields.groups
 	n.columnWords = model.Words(n.memory.P + 1)
 	n.columns, n.counts = zeroed(n.columns, n.words*block*n.columnWords), zeroed(n.counts, n.words*block)
-	for b := range n.words {
+	for b := 0; b < n.words && n.ctx.Err() == nil; b++ {
 		for g := 0; g < groups; g += 16 {
 			some := n.toFields.codes[b*groups:][g:min(g+16, groups)]
 			for place := range block {

@@ -31,7 +31,7 @@ func newWorker[J model.Job, P any](
 	threads int, newRunner func() runner[J, P], build func(context.Context, *network, *J, uint64) (probes int, err error),
 ) Worker[J, P] {
 	return func(ctx context.Context, queue *model.Queue[J, model.Probed[P]], tier isa.Tier, workers int) error {
-		n, runners := &network{kernels: kernelsOf(tier)}, make([]runner[J, P], (threads+workers-1)/workers)
+		n, runners := &network{kernels: kernelsOf(tier), ctx: ctx}, make([]runner[J, P], (threads+workers-1)/workers)
 		for i := range runners {
 			runners[i] = newRunner()
 		}
@@ -45,7 +45,7 @@ func newWorker[J model.Job, P any](
 			job := &queue.Tasks[task].Job
 			probes, err := build(ctx, n, job, seeds.First)
 			result := model.Probed[P]{Seed: seeds.First, Probes: make([]P, probes)}
-			if err == nil {
+			if err = cmp.Or(err, ctx.Err()); err == nil {
 				err = runProbes(ctx, runners, n, job, result.Probes)
 			}
 			if err != nil {
