@@ -15,18 +15,6 @@ struct alignas(16) Intervals {
 
 INLINE u32 *listOf(const RandomNetworkPlan &plan, u8 *batch, u32 step) { return at<u32>(batch, plan.lists) + u64(step % (2 * plan.delay)) * plan.n; }
 
-// Mirrors the 32×32 bits that a warp holds.
-INLINE u32 transposeWarp(u32 word) {
-#pragma unroll
-    for (u32 half = 16; half > 0; half /= 2) {
-        bool upper = threadIdx.x & half;
-        u32 low = ~0u / ((1u << half) + 1), kept = upper ? ~low : low;
-        u32 other = rotate(word, upper ? half : 32 - half);
-        word = (word & kept) | (__shfl_xor_sync(wholeWarp, other, half) & ~kept);
-    }
-    return word;
-}
-
 // A warp counts the spikes that reach the tile in one step. Each lane loads the row of one source,
 // which is a whole sector; transposed, a word holds the inputs of one neuron from 32 sources.
 INLINE void countArrivals(const RandomNetworkPlan &plan, u8 *batch, u32 tile, u32 step, u32 *arrivals) {

@@ -18,6 +18,10 @@ INLINE Quad operator~(Quad a) { return {~a.x, ~a.y, ~a.z, ~a.w}; }
 
 INLINE u32 count(Quad a) { return __popc(a.x) + __popc(a.y) + __popc(a.z) + __popc(a.w); }
 
+INLINE u32 smaller(u32 a, u32 b) { return a < b ? a : b; }
+
+INLINE u32 rotate(u32 word, u32 by) { return word << by | word >> (32 - by); }
+
 INLINE u32 lowestBit(u32 word) { return __ffs(word) - 1; }
 
 // Returns a word with its first n bits set, for any n.

@@ -53,6 +53,18 @@ struct Team {
     }
 
     INLINE u32 least(u32 value) const {
-        return reduce(value, [](u32 a, u32 b) { return a < b ? a : b; });
+        return reduce(value, [](u32 a, u32 b) { return smaller(a, b); });
     }
 };
+
+// Mirrors the 32×32 bit matrix of which each lane of a warp has a row.
+INLINE u32 transposeWarp(u32 word) {
+#pragma unroll
+    for (u32 half = 16; half > 0; half /= 2) {
+        bool upper = threadIdx.x & half;
+        u32 low = ~0u / ((1u << half) + 1), kept = upper ? ~low : low;
+        u32 other = rotate(word, upper ? half : 32 - half);
+        word = (word & kept) | (__shfl_xor_sync(wholeWarp, other, half) & ~kept);
+    }
+    return word;
+}

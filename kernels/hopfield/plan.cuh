@@ -41,19 +41,7 @@ INLINE double asDouble(u64 bits) {
     return value;
 }
 
-INLINE u32 least(u32 a, u32 b) { return a < b ? a : b; }
-
 INLINE Team<32> warp() { return Team<32>::inStep(); }
-
-// Mirrors the 32×32 bit matrix of which each lane has a row.
-INLINE u32 transposeWarp(u32 word) {
-#pragma unroll
-    for (u32 half = 16; half > 0; half /= 2) {
-        u32 low = ~0u / ((1u << half) + 1), other = __shfl_xor_sync(wholeWarp, word, half);
-        word = warp().lane() & half ? (word & ~low) | (other >> half & low) : (word & low) | (other << half & ~low);
-    }
-    return word;
-}
 
 // Bit vectors that lie side by side: first quad 0 of each, then quad 1 of each, and so on. A warp
 // reads neighbouring vectors in one access, in the order that tensor cores want too. Vectors are
@@ -90,7 +78,7 @@ struct Group {
 
     INLINE explicit Group(const Plan &plan) {
         u32 groups = (plan.probes + plan.span - 1) / plan.span, within = blockIdx.x % groups * plan.span;
-        seed = blockIdx.x / groups, first = plan.firstProbe + within, count = least(plan.span, plan.probes - within);
+        seed = blockIdx.x / groups, first = plan.firstProbe + within, count = smaller(plan.span, plan.probes - within);
         slot = u64(seed) * plan.probes + within, scratch = plan.scratch + blockIdx.x * plan.scratchWords * Probes;
     }
 

@@ -107,7 +107,7 @@ struct Sweeper {
 // A warp cuts a probe's matches into planes of bits, counted from the least so that few are needed.
 INLINE void slice(const Plan &plan, const u32 *matches, BitVectors planes, u32 vector, Seat &seat) {
     u32 floor = ~0u, ceiling = ~0u, total = 0;
-    for (u32 mu = warp().lane(); mu < plan.p; mu += 32) floor = least(floor, matches[mu]), ceiling = least(ceiling, ~matches[mu]), total += matches[mu];
+    for (u32 mu = warp().lane(); mu < plan.p; mu += 32) floor = smaller(floor, matches[mu]), ceiling = smaller(ceiling, ~matches[mu]), total += matches[mu];
     floor = warp().least(floor), ceiling = ~warp().least(ceiling), total = warp().sum(total);
     for (u32 w = 0; 32 * w < plan.p; w++) {
         u32 mu = 32 * w + warp().lane(), word = transposeWarp(mu < plan.p ? matches[mu] - floor : 0);

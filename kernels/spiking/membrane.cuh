@@ -10,10 +10,6 @@ INLINE T *at(u8 *batch, u64 offset) {
     return reinterpret_cast<T *>(batch + offset);
 }
 
-INLINE u32 smaller(u32 a, u32 b) { return a < b ? a : b; }
-
-INLINE u32 rotate(u32 word, u32 by) { return word << by | word >> (32 - by); }
-
 // xoshiro128++.
 INLINE u32 next(Quad &s) {
     u32 draw = rotate(s.x + s.w, 7) + s.x, c = s.z ^ s.x, d = s.w ^ s.y;
