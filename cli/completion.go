@@ -17,6 +17,13 @@ const bashCompletion = `_spinwalk() {
 complete -o default -F _spinwalk spinwalk
 `
 
+const zshCompletion = `_spinwalk() {
+  compadd -- ${(f)"$("$words[1]" completion words "${(@)words[2,CURRENT]}")"} || _files
+}
+(( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
+compdef _spinwalk spinwalk
+`
+
 func completionCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "completion",
@@ -31,7 +38,7 @@ func completionCommand() *cli.Command {
 			case "bash":
 				script = bashCompletion
 			case "zsh":
-				script = "autoload -Uz compinit bashcompinit && compinit && bashcompinit\n" + bashCompletion
+				script = zshCompletion
 			case "fish":
 				script = "complete -c spinwalk -a '(spinwalk completion words (commandline -opc)[2..] (commandline -ct))'\n"
 			case "words":

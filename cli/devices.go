@@ -27,11 +27,16 @@ func devicesCommand() *cli.Command {
 }
 
 func describeCPU() []string {
-	tiers := cpu.Tiers()
-	return []string{
-		fmt.Sprintf("cpu: %s/%s, %d threads of %d", runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), runtime.NumCPU()),
-		fmt.Sprintf("cpu tiers: %s (uses %s)", strings.Trim(fmt.Sprint(tiers), "[]"), tiers[len(tiers)-1]),
+	lines := []string{fmt.Sprintf("cpu: %s/%s, %d threads of %d", runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), runtime.NumCPU())}
+	present, missing := cpu.Features()
+	if len(present) > 0 {
+		lines = append(lines, "cpu features: "+strings.Join(present, " "))
 	}
+	if len(missing) > 0 {
+		lines = append(lines, "cpu lacks: "+strings.Join(missing, " "))
+	}
+	tiers := cpu.Tiers()
+	return append(lines, fmt.Sprintf("cpu tiers: %s (uses %s)", strings.Trim(fmt.Sprint(tiers), "[]"), tiers[len(tiers)-1]))
 }
 
 func describeGPUs() (lines []string) {

@@ -18,6 +18,19 @@ type Tier = isa.Tier
 // Tiers lists the tiers that this processor can run, from slowest to fastest.
 func Tiers() []Tier { return isa.Tiers() }
 
+// Features lists the extensions of the instruction set that the tiers use, by whether this
+// processor has them.
+func Features() (present, missing []string) {
+	for _, f := range isa.Features() {
+		if f.Present {
+			present = append(present, f.Name)
+		} else {
+			missing = append(missing, f.Name)
+		}
+	}
+	return present, missing
+}
+
 // MaxThreads is the most threads that a backend accepts.
 const MaxThreads = 4096
 
