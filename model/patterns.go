@@ -51,7 +51,7 @@ func checkPatterns(name string, p *Patterns, n int) error {
 	}
 	for mu, row := range p.Rows {
 		if len(row) != Words(n) || n%64 != 0 && row[n/64]>>(n%64) != 0 {
-			return Invalid("row %d of the %s does not hold exactly %d values", mu, name, n)
+			return Invalid("among the %s, pattern %d does not hold exactly %d values", name, mu, n)
 		}
 	}
 	return nil
