@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -35,6 +36,9 @@ func programVersion() string {
 func Run(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	// With quick seeds the heap stays so small that the collector would run all the time, and stall
+	// the threads. This spaces its runs out, and is never touched.
+	defer runtime.KeepAlive(make([]byte, 24<<20))
 	commands := slices.Concat(experimentCommands(runExperiment),
 		[]*cli.Command{reportCommand(), submitCommand(), reproduceCommand(), crosscheckCommand(), benchCommand(), devicesCommand(), completionCommand()})
 	for _, group := range commands {
