@@ -51,7 +51,9 @@ func checkedSpiking() (cases []Case) {
 		job.Record = n
 		job.EtaHigh = 8
 		job.StepAt, job.StepUntil = 7.3, 15
-		cases = append(cases, networkCase(job, "/step", 1), populationCase(smallMemory(n), 1))
+		memory := smallMemory(n)
+		memory.Record = n
+		cases = append(cases, networkCase(job, "/step", 1), populationCase(memory, 1))
 	}
 
 	// All neurons fire within one step.

@@ -68,7 +68,6 @@ func (j RandomNetwork) Validate() error {
 		j.Step.Check("step-until", j.StepUntil, j.Step.Steps(j.StepAt), j.Steps()),
 		checkQuantity("eta", j.Eta, 0, maxExternalSpikes/j.ExternalSpikes(1), ""),
 		checkQuantity("eta-high", j.EtaHigh, 0, maxExternalSpikes/j.ExternalSpikes(1), ""),
-		checkQuantity("record", j.Record, 0, j.N, ""),
 	)
 	if err != nil {
 		return err
@@ -80,13 +79,17 @@ func (j RandomNetwork) Validate() error {
 			MaxInDegree,
 		)
 	}
-	if most := float64(j.Record) * j.Duration / j.LIF.shortestInterval(j.Step); most > MaxRecordedSpikes {
-		return Invalid(
-			"%d recorded neurons could fire %.3g spikes, but the limit is %d: lower duration",
-			j.Record,
-			most,
-			MaxRecordedSpikes,
-		)
+	return checkRecord(j.Record, j.N, j.Duration/j.LIF.shortestInterval(j.Step))
+}
+
+// checkRecord takes the most spikes that one of n neurons can fire.
+func checkRecord(record, n int, spikesEach float64) error {
+	if err := checkQuantity("record", record, 0, n, ""); err != nil {
+		return err
+	}
+	if most := float64(record) * spikesEach; most > MaxRecordedSpikes {
+		return Invalid("%d recorded neurons could fire %.3g spikes, but the limit is %d: lower duration",
+			record, most, MaxRecordedSpikes)
 	}
 	return nil
 }

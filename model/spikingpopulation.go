@@ -36,6 +36,8 @@ type Population struct {
 	Step TimeStep
 	// Spikes are counted in bins of Bin ms, which divide the Duration.
 	Duration, Bin float64
+	// Record is the number of neurons, from the first, whose spikes the result lists.
+	Record int
 }
 
 // A Stimulus cues a pattern from Start to Stop, in ms. A Fraction of the pattern's neurons get
@@ -51,6 +53,8 @@ type PopulationResult struct {
 	Seed uint64
 	// Counts has Patterns+1 numbers for each bin: the spikes of each pattern's neurons, and of all.
 	Counts []uint32
+	// Spikes lists the spikes of the recorded neurons, by step and then by neuron.
+	Spikes []Spike
 }
 
 // Validate implements [Job].
@@ -65,6 +69,7 @@ func (j Population) Validate() error {
 		checkQuantity("the number of cues", len(j.Stimuli), 0, MaxStimuli, ""),
 		j.Step.Check("duration", j.Duration, 1, MaxTimeSteps),
 		j.Step.Check("bin", j.Bin, 1, j.Steps()),
+		checkRecord(j.Record, j.N, j.Duration/j.LIF.shortestInterval(j.Step)),
 	)
 	switch {
 	case err != nil:

@@ -55,10 +55,10 @@ func TestAReplayedNetworkFiresTheSameSpikes(t *testing.T) {
 	}
 }
 
-func TestAReplayedPopulationFiresAsOftenInEachStep(t *testing.T) {
+func TestAReplayedPopulationFiresTheSameSpikes(t *testing.T) {
 	uniform := model.Population{
 		N: 100, LIF: model.StandardLIF(), Mu: 15, Sigma: 5, J: 0.3, Synapse: 10, StartRate: 200,
-		Step: 0.1, Duration: 100, Bin: 0.1,
+		Step: 0.1, Duration: 100, Bin: 0.1, Record: 100,
 	}
 	memory := uniform
 	memory.StartRate = 0
@@ -68,17 +68,8 @@ func TestAReplayedPopulationFiresAsOftenInEachStep(t *testing.T) {
 		result := spikingtest.Population(job, 7)
 		replay := spiking.ReplayPopulation(&job, &result, everyNeuron(job.N))
 		spikes := replayAll(t, replay, job.N, job.Steps(), job.LIF, job.Step)
-		patternsOf := spiking.PatternsOf(&job, spiking.Assemblies(&job, 7))
-		counts := make([]uint32, len(result.Counts))
-		for _, spike := range spikes {
-			inStep := counts[int(spike.Step)*(job.Patterns+1):]
-			inStep[job.Patterns]++
-			for _, mu := range patternsOf[spike.Neuron] {
-				inStep[mu]++
-			}
-		}
-		if len(spikes) < 100 || !slices.Equal(counts, result.Counts) {
-			t.Errorf("with %d patterns, the %d replayed spikes give other counts", job.Patterns, len(spikes))
+		if len(spikes) < 100 || !slices.Equal(spikes, result.Spikes) {
+			t.Errorf("with %d patterns, the %d replayed spikes are not the population's", job.Patterns, len(spikes))
 		}
 	}
 }

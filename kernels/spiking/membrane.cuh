@@ -47,3 +47,10 @@ INLINE bool advance(const Membrane &membrane, Cell &cell, u32 step, float input,
     }
     return fired;
 }
+
+// Adds a spike to the list, if its neuron is among those recorded.
+INLINE void record(const SpikeList &list, u8 *batch, u32 neuron, u32 step) {
+    if (neuron >= list.neurons) return;
+    u32 place = atomicAdd(list.count.in(batch), 1u);
+    list.spikes.in(batch)[place] = u64(step) << 32 | neuron;
+}

@@ -48,10 +48,7 @@ INLINE void countArrivals(const NetworkPlan &plan, u8 *batch, u32 tile, u32 step
 INLINE void publish(const NetworkPlan &plan, u8 *batch, u32 neuron, u32 step, u32 interval) {
     u32 place = atomicAdd(plan.activity.in(batch) + step, 1u);
     listOf(plan, batch, step)[place] = neuron;
-    if (neuron < plan.record) {
-        u32 recorded = atomicAdd(plan.recordedCount.in(batch), 1u);
-        plan.recorded.in(batch)[recorded] = u64(step) << 32 | neuron;
-    }
+    record(plan.recorded, batch, neuron, step);
     if (step < plan.warmUp) return;
     Intervals train = plan.intervals.in(batch)[neuron];
     if (train.spikes > 0) {

@@ -166,6 +166,18 @@ static_assert(offsetof(Intervals, squares) == 0 && sizeof(Intervals::squares) ==
 static_assert(offsetof(Intervals, span) == 8 && sizeof(Intervals::span) == 4);
 static_assert(offsetof(Intervals, spikes) == 12 && sizeof(Intervals::spikes) == 4);
 
+// A spike list takes the spikes of the first neurons of a seed, in any order.
+struct SpikeList {
+    // A spike has its step in the high half, and its neuron in the low half.
+    Offset<u64> spikes;
+    Offset<u32> count;
+    u32 neurons;
+};
+static_assert(sizeof(SpikeList) == 24);
+static_assert(offsetof(SpikeList, spikes) == 0 && sizeof(SpikeList::spikes) == 8);
+static_assert(offsetof(SpikeList, count) == 8 && sizeof(SpikeList::count) == 8);
+static_assert(offsetof(SpikeList, neurons) == 16 && sizeof(SpikeList::neurons) == 4);
+
 // A network plan is a unit of one seed of a random network.
 struct NetworkPlan {
     u64 seed;
@@ -180,9 +192,7 @@ struct NetworkPlan {
     Offset<u32> lists;
     Offset<u32> activity;
     Offset<Intervals> intervals;
-    // A recorded spike has its step in the high half, and its neuron in the low half.
-    Offset<u64> recorded;
-    Offset<u32> recordedCount;
+    SpikeList recorded;
     u32 n;
     u32 excitatory;
     u32 excitatoryDegree;
@@ -192,7 +202,6 @@ struct NetworkPlan {
     u32 warmUp;
     u32 stepAt;
     u32 stepUntil;
-    u32 record;
     Membrane membrane;
     Jumps jumps;
 };
@@ -205,20 +214,18 @@ static_assert(offsetof(NetworkPlan, wiring) == 32 && sizeof(NetworkPlan::wiring)
 static_assert(offsetof(NetworkPlan, lists) == 40 && sizeof(NetworkPlan::lists) == 8);
 static_assert(offsetof(NetworkPlan, activity) == 48 && sizeof(NetworkPlan::activity) == 8);
 static_assert(offsetof(NetworkPlan, intervals) == 56 && sizeof(NetworkPlan::intervals) == 8);
-static_assert(offsetof(NetworkPlan, recorded) == 64 && sizeof(NetworkPlan::recorded) == 8);
-static_assert(offsetof(NetworkPlan, recordedCount) == 72 && sizeof(NetworkPlan::recordedCount) == 8);
-static_assert(offsetof(NetworkPlan, n) == 80 && sizeof(NetworkPlan::n) == 4);
-static_assert(offsetof(NetworkPlan, excitatory) == 84 && sizeof(NetworkPlan::excitatory) == 4);
-static_assert(offsetof(NetworkPlan, excitatoryDegree) == 88 && sizeof(NetworkPlan::excitatoryDegree) == 4);
-static_assert(offsetof(NetworkPlan, inhibitoryDegree) == 92 && sizeof(NetworkPlan::inhibitoryDegree) == 4);
-static_assert(offsetof(NetworkPlan, steps) == 96 && sizeof(NetworkPlan::steps) == 4);
-static_assert(offsetof(NetworkPlan, delay) == 100 && sizeof(NetworkPlan::delay) == 4);
-static_assert(offsetof(NetworkPlan, warmUp) == 104 && sizeof(NetworkPlan::warmUp) == 4);
-static_assert(offsetof(NetworkPlan, stepAt) == 108 && sizeof(NetworkPlan::stepAt) == 4);
-static_assert(offsetof(NetworkPlan, stepUntil) == 112 && sizeof(NetworkPlan::stepUntil) == 4);
-static_assert(offsetof(NetworkPlan, record) == 116 && sizeof(NetworkPlan::record) == 4);
-static_assert(offsetof(NetworkPlan, membrane) == 120 && sizeof(NetworkPlan::membrane) == 20);
-static_assert(offsetof(NetworkPlan, jumps) == 140 && sizeof(NetworkPlan::jumps) == 8);
+static_assert(offsetof(NetworkPlan, recorded) == 64 && sizeof(NetworkPlan::recorded) == 24);
+static_assert(offsetof(NetworkPlan, n) == 88 && sizeof(NetworkPlan::n) == 4);
+static_assert(offsetof(NetworkPlan, excitatory) == 92 && sizeof(NetworkPlan::excitatory) == 4);
+static_assert(offsetof(NetworkPlan, excitatoryDegree) == 96 && sizeof(NetworkPlan::excitatoryDegree) == 4);
+static_assert(offsetof(NetworkPlan, inhibitoryDegree) == 100 && sizeof(NetworkPlan::inhibitoryDegree) == 4);
+static_assert(offsetof(NetworkPlan, steps) == 104 && sizeof(NetworkPlan::steps) == 4);
+static_assert(offsetof(NetworkPlan, delay) == 108 && sizeof(NetworkPlan::delay) == 4);
+static_assert(offsetof(NetworkPlan, warmUp) == 112 && sizeof(NetworkPlan::warmUp) == 4);
+static_assert(offsetof(NetworkPlan, stepAt) == 116 && sizeof(NetworkPlan::stepAt) == 4);
+static_assert(offsetof(NetworkPlan, stepUntil) == 120 && sizeof(NetworkPlan::stepUntil) == 4);
+static_assert(offsetof(NetworkPlan, membrane) == 124 && sizeof(NetworkPlan::membrane) == 20);
+static_assert(offsetof(NetworkPlan, jumps) == 144 && sizeof(NetworkPlan::jumps) == 8);
 
 // The block of a population has at most this many threads.
 constexpr u32 populationThreads = 1024;
@@ -251,6 +258,7 @@ struct PopulationPlan {
     Offset<float> biases;
     Offset<float> traces;
     Offset<u32> counts;
+    SpikeList recorded;
     u32 n;
     u32 patterns;
     u32 steps;
@@ -260,7 +268,7 @@ struct PopulationPlan {
     PulseTrace pattern;
     PulseTrace common;
 };
-static_assert(sizeof(PopulationPlan) == 128);
+static_assert(sizeof(PopulationPlan) == 152);
 static_assert(offsetof(PopulationPlan, noise) == 0 && sizeof(PopulationPlan::noise) == 8);
 static_assert(offsetof(PopulationPlan, cells) == 8 && sizeof(PopulationPlan::cells) == 8);
 static_assert(offsetof(PopulationPlan, patternLists) == 16 && sizeof(PopulationPlan::patternLists) == 8);
@@ -268,11 +276,12 @@ static_assert(offsetof(PopulationPlan, phaseEnds) == 24 && sizeof(PopulationPlan
 static_assert(offsetof(PopulationPlan, biases) == 32 && sizeof(PopulationPlan::biases) == 8);
 static_assert(offsetof(PopulationPlan, traces) == 40 && sizeof(PopulationPlan::traces) == 8);
 static_assert(offsetof(PopulationPlan, counts) == 48 && sizeof(PopulationPlan::counts) == 8);
-static_assert(offsetof(PopulationPlan, n) == 56 && sizeof(PopulationPlan::n) == 4);
-static_assert(offsetof(PopulationPlan, patterns) == 60 && sizeof(PopulationPlan::patterns) == 4);
-static_assert(offsetof(PopulationPlan, steps) == 64 && sizeof(PopulationPlan::steps) == 4);
-static_assert(offsetof(PopulationPlan, stepsPerSlice) == 68 && sizeof(PopulationPlan::stepsPerSlice) == 4);
-static_assert(offsetof(PopulationPlan, binSteps) == 72 && sizeof(PopulationPlan::binSteps) == 4);
-static_assert(offsetof(PopulationPlan, membrane) == 76 && sizeof(PopulationPlan::membrane) == 20);
-static_assert(offsetof(PopulationPlan, pattern) == 96 && sizeof(PopulationPlan::pattern) == 16);
-static_assert(offsetof(PopulationPlan, common) == 112 && sizeof(PopulationPlan::common) == 16);
+static_assert(offsetof(PopulationPlan, recorded) == 56 && sizeof(PopulationPlan::recorded) == 24);
+static_assert(offsetof(PopulationPlan, n) == 80 && sizeof(PopulationPlan::n) == 4);
+static_assert(offsetof(PopulationPlan, patterns) == 84 && sizeof(PopulationPlan::patterns) == 4);
+static_assert(offsetof(PopulationPlan, steps) == 88 && sizeof(PopulationPlan::steps) == 4);
+static_assert(offsetof(PopulationPlan, stepsPerSlice) == 92 && sizeof(PopulationPlan::stepsPerSlice) == 4);
+static_assert(offsetof(PopulationPlan, binSteps) == 96 && sizeof(PopulationPlan::binSteps) == 4);
+static_assert(offsetof(PopulationPlan, membrane) == 100 && sizeof(PopulationPlan::membrane) == 20);
+static_assert(offsetof(PopulationPlan, pattern) == 120 && sizeof(PopulationPlan::pattern) == 16);
+static_assert(offsetof(PopulationPlan, common) == 136 && sizeof(PopulationPlan::common) == 16);

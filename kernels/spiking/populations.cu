@@ -30,6 +30,7 @@ INLINE void advanceNeurons(const PopulationPlan &plan, u8 *batch, PopulationShar
         if (advance(plan.membrane, cell, step, input + common, shared.noise)) {
 #pragma unroll 1
             for (u32 k = cell.from; k < cell.to; k++) atomicAdd(&shared.hits[lists[k]], 1u);
+            record(plan.recorded, batch, i, step);
             spikes++;
             allHits += cell.to - cell.from;
         }

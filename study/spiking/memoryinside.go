@@ -91,27 +91,26 @@ func (r *recording) addMember(neuron int, group cuedGroup, most int) {
 	}
 }
 
-func (p *memoryParams) checkSpikes() error { return checkStepwise(p.job(), p.job().Steps()) }
+// listing returns the job whose result lists all spikes.
+func (p *memoryParams) listing() model.Population {
+	job := p.job()
+	job.Record = job.N
+	return job
+}
+
+func (p *memoryParams) checkSpikes() error { return p.listing().Validate() }
 
 func (p *memoryParams) writeSpikes(
 	ctx context.Context, backend model.Backend, seed uint64, prefix string, w io.Writer,
 ) error {
-	job := p.job()
-	take := recordingRequest{backend: backend, seed: seed, steps: job.Steps()}
-	replay, err := replayPopulation(ctx, job, take, indices(p.N))
+	job := p.listing()
+	results, err := model.Collect(ctx, backend.SpikePopulations, job, model.Seeds{First: seed, Count: 1})
 	if err != nil {
 		return err
 	}
 	groupOf, _ := cuedGroups(job, seed)
-	train := trainWriter{w: w, prefix: prefix, dt: p.DT}
-	return play(ctx, replay, span{0, job.Steps()}, func(step int, fired []int) error {
-		for _, neuron := range fired {
-			if err := train.write(step, neuron, ","+groupNames[groupOf[neuron]]); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	group := func(neuron uint32) string { return groupNames[groupOf[neuron]] }
+	return spikeList{spikes: results[0].Spikes, dt: p.DT, group: group}.write(ctx, prefix, w)
 }
 
 // raster shows an even sample of each group, one above the other.

@@ -65,19 +65,9 @@ func (p *networkParams) checkSpikes() error { return p.listing(p.N, p.DT.Steps(p
 func (p *networkParams) writeSpikes(
 	ctx context.Context, backend model.Backend, seed uint64, prefix string, w io.Writer,
 ) error {
-	const checkEvery = 4096
 	result, err := runNetwork(ctx, backend, p.listing(p.N, p.DT.Steps(p.Duration)), seed)
 	if err != nil {
 		return err
 	}
-	train := trainWriter{w: w, prefix: prefix, dt: p.DT}
-	for k, spike := range result.Spikes {
-		if k%checkEvery == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if err := train.write(int(spike.Step), int(spike.Neuron), ""); err != nil {
-			return err
-		}
-	}
-	return nil
+	return spikeList{spikes: result.Spikes, dt: p.DT}.write(ctx, prefix, w)
 }

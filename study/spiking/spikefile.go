@@ -89,25 +89,39 @@ func varyingCells(tasks []study.Task) (header string, cells []string) {
 	return header, cells
 }
 
-// A trainWriter writes the lines of a network's spikes.
-type trainWriter struct {
-	w      io.Writer
-	prefix string
+// A spikeList has all spikes of a seed.
+type spikeList struct {
+	spikes []model.Spike
 	dt     model.TimeStep
-	// The spikes of one step share the start of their lines, which is that many bytes.
-	line         []byte
-	step, shared int
+	// group, if it is not nil, gives the last cell of a neuron's lines.
+	group func(neuron uint32) string
 }
 
-// write writes a spike's time and neuron, and then the rest of its line.
-func (t *trainWriter) write(step, neuron int, rest string) error {
-	if t.line == nil || step != t.step {
-		t.line = append(t.line[:0], t.prefix...)
-		t.line = append(table.AppendFloat(t.line, t.dt.Time(step+1)), ',')
-		t.step, t.shared = step, len(t.line)
+// write writes a line for each spike, which begins with the prefix.
+func (l spikeList) write(ctx context.Context, prefix string, w io.Writer) error {
+	const spikesPerWrite = 4096
+	var lines, start []byte
+	for spikes := range slices.Chunk(l.spikes, spikesPerWrite) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		lines = lines[:0]
+		for k, spike := range spikes {
+			// The spikes of one step share the start of their lines.
+			if k == 0 || spike.Step != spikes[k-1].Step {
+				start = append(start[:0], prefix...)
+				start = append(table.AppendFloat(start, l.dt.Time(int(spike.Step)+1)), ',')
+			}
+			lines = append(lines, start...)
+			lines = strconv.AppendInt(lines, int64(spike.Neuron), 10)
+			if l.group != nil {
+				lines = append(append(lines, ','), l.group(spike.Neuron)...)
+			}
+			lines = append(lines, '\n')
+		}
+		if _, err := w.Write(lines); err != nil {
+			return err
+		}
 	}
-	t.line = strconv.AppendInt(t.line[:t.shared], int64(neuron), 10)
-	t.line = append(append(t.line, rest...), '\n')
-	_, err := t.w.Write(t.line)
-	return err
+	return nil
 }

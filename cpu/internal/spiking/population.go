@@ -34,10 +34,9 @@ type populationPart struct {
 	tree  inputTree
 	// memberships lists the tile's lanes that are active in each pattern, by pattern.
 	memberships []membership
-	// spikes counts those of the last step, and hits lists the patterns of each neuron that fired in it.
-	spikes uint32
-	hits   []uint32
-	_      [72]byte // Neighbouring parts are written by different threads.
+	// fired lists the neurons that fired in the last step.
+	fired []uint32
+	_     [80]byte // Neighbouring parts are written by different threads.
 }
 
 func newPopulation(job *model.Population, seed uint64, assemblies [][]uint32, k kernels) *population {
@@ -93,6 +92,9 @@ func runPopulation(ctx context.Context, job *model.Population, seed uint64, k ke
 			}
 			pool.Ranges(budget.threadsFor(len(p.tiles)/leastPopulationTiles), len(p.tiles), advanceTiles)
 			p.poolSpikes(hits, result.Counts[step/binSteps*(job.Patterns+1):])
+			if job.Record > 0 {
+				result.Spikes = p.appendRecorded(result.Spikes, step)
+			}
 		}
 	}
 	return result, nil
@@ -107,13 +109,23 @@ func (p *population) advance(k, step int) {
 		part.tree.findInputs(input, p.traces)
 	}
 	p.integrate(t, p.noise, input, p.common, int32(step))
-	part.spikes = 0
-	part.hits = part.hits[:0]
+	part.fired = part.fired[:0]
 	for lane := range t.spikes {
 		t.fire(lane, step)
-		part.spikes++
-		part.hits = append(part.hits, p.patternsOf[k*tileSize+lane]...)
+		part.fired = append(part.fired, uint32(k*tileSize+lane))
 	}
+}
+
+// appendRecorded appends the spikes that the recorded neurons fired in the last step.
+func (p *population) appendRecorded(spikes []model.Spike, step int) []model.Spike {
+	for k := range tilesFor(p.job.Record) {
+		for _, neuron := range p.parts[k].fired {
+			if int(neuron) < p.job.Record {
+				spikes = append(spikes, model.Spike{Step: uint32(step), Neuron: neuron})
+			}
+		}
+	}
+	return spikes
 }
 
 // poolSpikes adds the spikes of the last step to a bin's counts, and to the traces. It uses hits as scratch.
@@ -121,9 +133,11 @@ func (p *population) poolSpikes(hits, counts []uint32) {
 	var spikes, allHits uint32
 	clear(hits)
 	for k := range p.parts {
-		spikes += p.parts[k].spikes
-		for _, mu := range p.parts[k].hits {
-			hits[mu]++
+		spikes += uint32(len(p.parts[k].fired))
+		for _, neuron := range p.parts[k].fired {
+			for _, mu := range p.patternsOf[neuron] {
+				hits[mu]++
+			}
 		}
 	}
 	for mu, count := range hits {

@@ -6,7 +6,7 @@ import "github.com/spinwalk/spinwalk/model"
 const (
 	knownNeuronsDigest     = "f4dc9a64c193950b"
 	knownNetworksDigest    = "4a9b4d3190fd504c"
-	knownPopulationsDigest = "e5ec30ad76a14725"
+	knownPopulationsDigest = "dd934366e206bfde"
 )
 
 func knownNeurons() (jobs []model.NoisyNeuron) {
@@ -36,6 +36,6 @@ func knownPopulations() []model.Population {
 		N: 150, LIF: model.StandardLIF(), Mu: 18, Sigma: 5, J: 0.4, Synapse: 5,
 		Patterns: 3, Activity: 0.2, Offset: 0.2,
 		Stimuli: []model.Stimulus{{Pattern: 1, Start: 2, Stop: 9, Fraction: 0.5, Strength: 30, Inhibition: 2}},
-		Step:    0.1, Duration: 20, Bin: 1,
+		Step:    0.1, Duration: 20, Bin: 1, Record: 100,
 	}}
 }

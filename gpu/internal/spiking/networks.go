@@ -47,7 +47,7 @@ type networkUnit struct {
 	plan networkPlan
 	// The first unit of a job in a batch fills in the tables of its external spikes.
 	fillsDrives bool
-	recorded    []uint64
+	recorded    recording
 }
 
 func newNetworkUnit(job *model.RandomNetwork, seeds model.Seeds) unit[model.NetworkResult, networkPlan] {
@@ -72,16 +72,15 @@ func (u *networkUnit) PlaceInputs(l *layout) {
 func (u *networkUnit) PlaceOutputs(l *layout) {
 	place(l, &u.plan.activity, u.job.Steps())
 	place(l, &u.plan.intervals, u.job.N)
-	place(l, &u.plan.recordedCount, 1)
+	place(l, &u.plan.recorded.count, 1)
 }
 
 func (u *networkUnit) PlaceWork(l *layout) {
 	job, p := u.job, &u.plan
-	maxSpikes := whole.CeilDiv(job.Steps(), u.steps(job.LIF.Refractory)+1)
 	place(l, &p.cells, job.N)
 	place(l, &p.wiring, u.tiles()*job.N*tileSize/device.QuadBits)
 	place(l, &p.lists, 2*u.steps(job.Delay)*job.N)
-	place(l, &p.recorded, job.Record*maxSpikes)
+	p.recorded.placeWork(l, job.Record, job.Steps(), u.steps(job.LIF.Refractory))
 }
 
 func (u *networkUnit) Fill(inputs stretch) networkPlan {
@@ -96,7 +95,6 @@ func (u *networkUnit) Fill(inputs stretch) networkPlan {
 	p.warmUp = uint32(u.steps(job.WarmUp))
 	p.stepAt = uint32(u.steps(job.StepAt))
 	p.stepUntil = uint32(u.steps(job.StepUntil))
-	p.record = uint32(job.Record)
 	p.membrane = spiking.NetworkMembrane(job)
 	p.jumps = spiking.JumpsOf(job)
 	if u.fillsDrives {
@@ -107,21 +105,16 @@ func (u *networkUnit) Fill(inputs stretch) networkPlan {
 	return *p
 }
 
-// FetchRest downloads the recorded spikes, which seldom fill more than a small part of their array.
-func (u *networkUnit) FetchRest(s *device.Session, batch device.Pointer[byte], outputs stretch) error {
-	u.recorded = make([]uint64, arrayIn(outputs, u.plan.recordedCount, 1)[0])
-	return device.Download(s, u.recorded, device.Pointer[uint64](batch.Plus(int(u.plan.recorded))))
+func (u *networkUnit) FetchRest(s *device.Session, batch device.Pointer[byte], outputs stretch) (err error) {
+	u.recorded, err = u.plan.recorded.download(s, batch, outputs)
+	return err
 }
 
 func (u *networkUnit) Result(outputs stretch, _ int) model.NetworkResult {
-	result := model.NetworkResult{
+	return model.NetworkResult{
 		Seed:     u.plan.seed,
 		Activity: slices.Clone(arrayIn(outputs, u.plan.activity, u.job.Steps())),
 		Neurons:  slices.Clone(arrayIn(outputs, u.plan.intervals, u.job.N)),
+		Spikes:   u.recorded.inOrder(),
 	}
-	slices.Sort(u.recorded)
-	for _, spike := range u.recorded {
-		result.Spikes = append(result.Spikes, model.Spike{Step: uint32(spike >> 32), Neuron: uint32(spike)})
-	}
-	return result
 }

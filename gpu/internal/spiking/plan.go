@@ -98,6 +98,14 @@ type jumps = spiking.Jumps
 //cuda:align 16
 type intervals = model.Intervals
 
+// A spike list takes the spikes of the first neurons of a seed, in any order.
+type spikeList struct {
+	// A spike has its step in the high half, and its neuron in the low half.
+	spikes  device.Offset[uint64]
+	count   device.Offset[uint32]
+	neurons uint32
+}
+
 // A network plan is a unit of one seed of a random network.
 type networkPlan struct {
 	seed uint64
@@ -110,12 +118,10 @@ type networkPlan struct {
 	// their lengths.
 	lists, activity device.Offset[uint32]
 	intervals       device.Offset[intervals]
-	// A recorded spike has its step in the high half, and its neuron in the low half.
-	recorded      device.Offset[uint64]
-	recordedCount device.Offset[uint32]
+	recorded        spikeList
 
 	n, excitatory, excitatoryDegree, inhibitoryDegree uint32
-	steps, delay, warmUp, stepAt, stepUntil, record   uint32
+	steps, delay, warmUp, stepAt, stepUntil           uint32
 	membrane                                          membrane
 	jumps                                             jumps
 }
@@ -142,6 +148,7 @@ type populationPlan struct {
 	phaseEnds      device.Offset[uint32]
 	biases, traces device.Offset[float32]
 	counts         device.Offset[uint32]
+	recorded       spikeList
 
 	n, patterns, steps, stepsPerSlice, binSteps uint32
 	membrane                                    membrane

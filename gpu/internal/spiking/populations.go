@@ -30,6 +30,7 @@ type populationUnit struct {
 	plan populationPlan
 	// The first unit of a batch fills in the table of the noise.
 	fillsNoise bool
+	recorded   recording
 }
 
 func newPopulationUnit(job *model.Population, seeds model.Seeds) unit[model.PopulationResult, populationPlan] {
@@ -64,9 +65,15 @@ func (u *populationUnit) PlaceInputs(l *layout) {
 	place(l, &p.traces, u.traces())
 }
 
-func (u *populationUnit) PlaceOutputs(l *layout) { place(l, &u.plan.counts, u.job.Bins()*u.traces()) }
+func (u *populationUnit) PlaceOutputs(l *layout) {
+	place(l, &u.plan.counts, u.job.Bins()*u.traces())
+	place(l, &u.plan.recorded.count, 1)
+}
 
-func (u *populationUnit) PlaceWork(*layout) {}
+func (u *populationUnit) PlaceWork(l *layout) {
+	job := u.job
+	u.plan.recorded.placeWork(l, job.Record, job.Steps(), job.Step.Steps(job.LIF.Refractory))
+}
 
 func (u *populationUnit) Fill(inputs stretch) populationPlan {
 	job, p := u.job, &u.plan
@@ -114,9 +121,12 @@ func (u *populationUnit) fillCells(inputs stretch, patternsOf [][]uint32) {
 	}
 }
 
-func (u *populationUnit) FetchRest(*device.Session, device.Pointer[byte], stretch) error { return nil }
+func (u *populationUnit) FetchRest(s *device.Session, batch device.Pointer[byte], outputs stretch) (err error) {
+	u.recorded, err = u.plan.recorded.download(s, batch, outputs)
+	return err
+}
 
 func (u *populationUnit) Result(outputs stretch, _ int) model.PopulationResult {
 	counts := arrayIn(outputs, u.plan.counts, u.job.Bins()*u.traces())
-	return model.PopulationResult{Seed: u.seed, Counts: slices.Clone(counts)}
+	return model.PopulationResult{Seed: u.seed, Counts: slices.Clone(counts), Spikes: u.recorded.inOrder()}
 }

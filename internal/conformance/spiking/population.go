@@ -47,6 +47,9 @@ func Population(job model.Population, seed uint64) model.PopulationResult {
 			}
 			if cells[i].fires(&membrane, input+common, spiking.GaussianNoise()) {
 				fired = append(fired, i)
+				if i < job.Record {
+					result.Spikes = append(result.Spikes, model.Spike{Step: uint32(step), Neuron: uint32(i)})
+				}
 			}
 		}
 

@@ -16,7 +16,7 @@ import (
 const (
 	neuronDigest     = "246412a2a9b3ed28"
 	networkDigest    = "021b16af7b04f124"
-	populationDigest = "05bd0d0ae1d7da2e"
+	populationDigest = "220a837680b59faf"
 )
 
 // Conform holds a backend to the plain versions.
@@ -263,8 +263,8 @@ func populationTasks() []model.Task[model.Population] {
 	}
 	return []model.Task[job]{
 		vary(uniform, 3, func(*job) {}),
-		vary(uniform, 1, func(j *job) { j.N, j.Duration, j.Bin = 1, 200, 0.1 }),
-		vary(memory, 2, func(j *job) { j.N = 530 }),
+		vary(uniform, 1, func(j *job) { j.N, j.Duration, j.Bin, j.Record = 1, 200, 0.1, 1 }),
+		vary(memory, 2, func(j *job) { j.N, j.Record = 530, 520 }),
 		vary(memory, 1, func(j *job) { j.N, j.Patterns, j.Stimuli = 65, 70, j.Stimuli[:1] }),
 	}
 }
