@@ -51,7 +51,12 @@ func (t *inputTree) findInputs(dst *inputs, traces []float32) {
 	for k, b := range t.branches {
 		branchSums[k] = sums[b.from] + traces[b.pattern]
 	}
-	for lane, place := range &t.sumOf {
-		dst[lane] = sums[place]
+	// The loop is unrolled, since its own counting would take as long as the copies.
+	for lane := 0; lane < tileSize; lane += 4 {
+		four, places := (*[4]float32)(dst[lane:]), (*[4]uint32)(t.sumOf[lane:])
+		four[0] = sums[places[0]]
+		four[1] = sums[places[1]]
+		four[2] = sums[places[2]]
+		four[3] = sums[places[3]]
 	}
 }
