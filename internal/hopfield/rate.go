@@ -16,12 +16,16 @@ func StartLevels(job *model.Rate) [2]float32 {
 // StartRates writes the N rates that a cue starts from into dst.
 func StartRates(job *model.Rate, dst []float32, cue model.Bits) {
 	levels := StartLevels(job)
+	var fours [16][4]float32
+	for code := range fours {
+		fours[code] = [4]float32{levels[code&1], levels[code>>1&1], levels[code>>2&1], levels[code>>3&1]}
+	}
 	for k, word := range cue {
 		rates := dst[64*k : min(64*k+64, job.N)]
-		for i := range rates {
-			rates[i] = levels[word&1]
-			word >>= 1
+		for ; len(rates) >= 4; rates, word = rates[4:], word>>4 {
+			*(*[4]float32)(rates) = fours[word&15]
 		}
+		copy(rates, fours[word&15][:])
 	}
 }
 

@@ -34,31 +34,38 @@ func main() {
 	sumSigns()
 	maskedSum()
 	maskedAdd()
-	encode()
-	tabulate()
-	quantise()
-	hebbianFields()
-	scaleStrip()
+	encodeAVX2()
+	scanNarrowAVX2()
+	scanWideAVX2()
+	tabulateLanes()
+	addPicks()
+	scaleLanes()
 	narrow()
 	magnitudes()
-	roundRow()
 	transposeTile()
 	symmetriseTiles()
 	for _, avx512 = range []bool{false, true} {
 		overlaps()
-		scan("scanNarrow", 2)
-		scan("scanWide", 3)
+		tabulate("tabulateNarrow", narrowPlanes)
+		tabulate("tabulateWide", widePlanes)
+		quantise()
+		hebbianFields()
 		addColumns()
 		multiply()
-		relax()
-		tabulateLanes()
-		addPicks()
-		scaleLanes()
+		relax("relaxSigmoid", sigmoid)
+		relax("relaxLinear", linearGain)
+		relax("relaxStep", stepGain)
 		addProducts("addProducts", 1)
 		addProducts("addProducts4", 4)
 		tabulateSigns()
 		addEntries()
+		scaleStrip()
+		roundBlocks()
 	}
+	avx512 = true
+	encodeAVX512()
+	scanAVX512("scanNarrow", narrowPlanes)
+	scanAVX512("scanWide", widePlanes)
 	emit.Main()
 }
 
@@ -84,6 +91,18 @@ func repeat(count reg.Register, step int, body func()) {
 	body()
 	asm.SUBQ(emit.Imm(step), count)
 	asm.JG(again)
+	emit.Place(done)
+}
+
+// whileEnough emits a loop that takes whole steps from left, and leaves the rest in it.
+func whileEnough(left reg.Register, step int, body func()) {
+	done := emit.NewLabel("done")
+	again := emit.Here("again")
+	asm.CMPQ(left, emit.Imm(step))
+	asm.JLT(done)
+	body()
+	asm.SUBQ(emit.Imm(step), left)
+	asm.JMP(again)
 	emit.Place(done)
 }
 
@@ -121,9 +140,14 @@ func apply(instruction func(...operand.Op), a, b operand.Op) reg.VecVirtual {
 	return v
 }
 
-// constant declares a vector, of either width, whose elements have the given size in bytes.
+var constants = map[string]operand.Mem{}
+
+// constant declares a vector, of either width, whose elements have the given size in bytes. Both tiers share it.
 func constant(name string, size int, element func(i int) int) operand.Mem {
-	return emit.Constant(name, 64, size, element)
+	if _, known := constants[name]; !known {
+		constants[name] = emit.Constant(name, 64, size, element)
+	}
+	return constants[name]
 }
 
 // fold combines the upper half of an AVX-512 vector into the lower.

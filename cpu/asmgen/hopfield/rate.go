@@ -10,14 +10,9 @@ import (
 	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
 )
 
-var floatConstants = map[float32]operand.Mem{}
-
 func float(x float32) operand.Mem {
-	if _, known := floatConstants[x]; !known {
-		bits := math.Float32bits(x)
-		floatConstants[x] = constant(fmt.Sprintf("float%08x", bits), 4, func(int) int { return int(bits) })
-	}
-	return floatConstants[x]
+	bits := math.Float32bits(x)
+	return constant(fmt.Sprintf("float%08x", bits), 4, func(int) int { return int(bits) })
 }
 
 func quantise() {
@@ -25,11 +20,11 @@ func quantise() {
 		dst := emit.Base("dst")
 		rates := emit.Base("rates")
 		scale := broadcast(emit.Param("scale"))
-		repeat(emit.Length("dst"), 8, func() {
+		repeat(emit.Length("dst"), width()/4, func() {
 			v := apply(asm.VMULPS, emit.At(rates, 0), scale)
 			asm.VCVTPS2DQ(v, v)
-			asm.VMOVDQU(v, emit.At(dst, 0))
-			advance(32, dst, rates)
+			asm.VMOVUPS(v, emit.At(dst, 0))
+			advance(width(), dst, rates)
 		})
 	})
 }
@@ -45,13 +40,13 @@ func hebbianFields() {
 			rates := emit.Base("rates")
 			scale := broadcast(emit.Param("scale"))
 			shift := broadcast(emit.Param("shift"))
-			repeat(emit.Length("fields"), 8, func() {
-				v := asm.YMM()
+			repeat(emit.Length("fields"), width()/4, func() {
+				v := vector()
 				asm.VCVTDQ2PS(emit.At(sums, 0), v)
 				asm.VADDPS(shift, apply(asm.VMULPS, scale, v), v)
 				asm.VSUBPS(apply(asm.VMULPS, emit.At(diagonal, 0), load(emit.At(rates, 0))), v, v)
 				asm.VMOVUPS(v, emit.At(fields, 0))
-				advance(32, fields, sums, diagonal, rates)
+				advance(width(), fields, sums, diagonal, rates)
 			})
 		},
 	)
@@ -68,8 +63,11 @@ func (b bundle) each(step func(k int, x reg.VecVirtual) reg.VecVirtual) (out bun
 	return out
 }
 
-// with applies an instruction to each vector and one operand.
+// with applies an instruction to each vector and one operand, which it loads only once.
 func (b bundle) with(instruction func(...operand.Op), other operand.Op) bundle {
+	if operand.IsMem(other) {
+		other = load(other)
+	}
 	return b.each(func(_ int, x reg.VecVirtual) reg.VecVirtual { return apply(instruction, other, x) })
 }
 
@@ -82,29 +80,34 @@ func clamp(x bundle, low, high float32) bundle {
 	return x.with(asm.VMAXPS, float(low)).with(asm.VMINPS, float(high))
 }
 
-// reaches returns a mask of the elements that are at least the bound.
-func reaches(x reg.VecVirtual, bound float32) reg.VecVirtual {
+// zeroBelow returns the value where x is at least the bound, and 0 elsewhere.
+func zeroBelow(x reg.VecVirtual, bound float32, value operand.Op) reg.VecVirtual {
 	const greaterOrEqual = operand.U8(13)
-	mask := vector()
+	result := vector()
 	if avx512 {
-		k := asm.K()
-		asm.VCMPPS(greaterOrEqual, float(bound), x, k)
-		asm.VPMOVM2D(k, mask)
+		reaches := asm.K()
+		asm.VCMPPS(greaterOrEqual, float(bound), x, reaches)
+		asm.VMOVUPS_Z(value, reaches, result)
 	} else {
-		asm.VCMPPS(greaterOrEqual, float(bound), x, mask)
+		asm.VCMPPS(greaterOrEqual, float(bound), x, result)
+		asm.VANDPS(value, result, result)
 	}
-	return mask
+	return result
 }
 
-func (b bundle) reaches(bound float32) bundle {
-	return b.each(func(_ int, x reg.VecVirtual) reg.VecVirtual { return reaches(x, bound) })
-}
+// A gain may keep a bundle in the memory at spare.
+type gain func(x bundle, spare reg.Register) bundle
 
-func sigmoid(x bundle) bundle {
+func sigmoid(x bundle, spare reg.Register) bundle {
 	y := clamp(x.with(asm.VMULPS, float(-2*math.Log2E)), -40, 40)
-	shifted := y.with(asm.VADDPS, float(3<<22))
-	y = y.zip(asm.VSUBPS, shifted.with(asm.VSUBPS, float(3<<22)))
-	// Taylor's series of 2^y. The whole part, in the low bits of shifted, then joins the exponent.
+	// This sum has the whole part of y in its low bits. That waits in memory, to join the exponent.
+	rounder := load(float(3 << 22))
+	y = y.each(func(k int, y reg.VecVirtual) reg.VecVirtual {
+		shifted := apply(asm.VADDPS, rounder, y)
+		asm.VMOVUPS(apply(asm.VPSLLD, operand.U8(23), shifted), emit.At(spare, k*width()))
+		return apply(asm.VSUBPS, apply(asm.VSUBPS, rounder, shifted), y)
+	})
+	// Taylor's series gives 2^y for the rest.
 	coefficient := func(k int) operand.Mem {
 		return float(float32(math.Pow(math.Ln2, float64(k)) / math.Gamma(float64(k+1))))
 	}
@@ -113,56 +116,65 @@ func sigmoid(x bundle) bundle {
 		power = power.zip(asm.VMULPS, y).with(asm.VADDPS, coefficient(k))
 	}
 	one := load(float(1))
-	return power.zip(asm.VPADDD, shifted.with(asm.VPSLLD, operand.U8(23))).with(asm.VADDPS, one).
-		each(func(_ int, x reg.VecVirtual) reg.VecVirtual { return apply(asm.VDIVPS, x, one) })
+	return power.each(func(k int, power reg.VecVirtual) reg.VecVirtual {
+		power = apply(asm.VPADDD, emit.At(spare, k*width()), power)
+		return apply(asm.VDIVPS, apply(asm.VADDPS, one, power), one)
+	})
 }
 
-func relax() {
-	for _, gain := range []struct {
-		name string
-		at   func(x bundle) bundle
-	}{
-		{"Sigmoid", sigmoid},
-		{"Linear", func(x bundle) bundle { return clamp(x, 0, 1) }},
-		{"Step", func(x bundle) bundle { return x.reaches(0).with(asm.VANDPS, float(1)) }},
-	} {
-		function(
-			"relax"+gain.name,
-			"(gaps *[16]float32, rates, fields []float32, beta, threshold, step float32)",
-			func() {
-				rates := emit.Base("rates")
-				fields := emit.Base("fields")
-				list := integer("gaps")
-				loadAll := func(from reg.Register, count int) (b bundle) {
-					for k := range count {
-						b = append(b, load(emit.At(from, k*width())))
-					}
-					return b
-				}
-				// AVX2 has registers for two vectors at once.
-				count := width() / 16
-				gaps := loadAll(list, laneBytes/width())
-				beta := broadcast(emit.Param("beta"))
-				threshold := broadcast(emit.Param("threshold"))
-				step := broadcast(emit.Param("step"))
-				keep := apply(asm.VSUBPS, step, load(float(1)))
-				sign := apply(asm.VXORPS, float(1), load(float(-1)))
-				repeat(emit.Length("rates"), count*width()/4, func() {
-					goal := gain.at(loadAll(fields, count).with(asm.VSUBPS, threshold).with(asm.VMULPS, beta))
-					old := loadAll(rates, count)
-					for k, change := range goal.zip(asm.VSUBPS, old) {
-						asm.VMAXPS(apply(asm.VANDNPS, change, sign), gaps[k%len(gaps)], gaps[k%len(gaps)])
-					}
-					rate := goal.with(asm.VMULPS, step).zip(asm.VADDPS, old.with(asm.VMULPS, keep))
-					for k, kept := range rate.zip(asm.VANDPS, rate.reaches(1.0/(1<<60))) {
-						asm.VMOVUPS(kept, emit.At(rates, k*width()))
-					}
-					advance(count*width(), rates, fields)
-				})
-				for k, gap := range gaps {
-					asm.VMOVUPS(gap, emit.At(list, k*width()))
-				}
-			},
-		)
+func linearGain(x bundle, _ reg.Register) bundle { return clamp(x, 0, 1) }
+
+func stepGain(x bundle, _ reg.Register) bundle {
+	return x.each(func(_ int, x reg.VecVirtual) reg.VecVirtual { return zeroBelow(x, 0, float(1)) })
+}
+
+func loadBundle(from reg.Register, count int) (b bundle) {
+	for k := range count {
+		b = append(b, load(emit.At(from, k*width())))
 	}
+	return b
+}
+
+// widen raises a gap to the size of a change.
+func widen(gap, change reg.VecVirtual) {
+	const largerSize = operand.U8(0b1011)
+	if avx512 {
+		asm.VRANGEPS(largerSize, change, gap, gap)
+		return
+	}
+	asm.VMAXPS(magnitude(change), gap, gap)
+}
+
+func relax(name string, gainOf gain) {
+	function(name, "(gaps *[16]float32, rates, fields []float32, beta, threshold, step float32)", func() {
+		rates := emit.Base("rates")
+		fields := emit.Base("fields")
+		list := integer("gaps")
+		gaps := loadBundle(list, laneBytes/width())
+		beta := broadcast(emit.Param("beta"))
+		threshold := broadcast(emit.Param("threshold"))
+		step := broadcast(emit.Param("step"))
+		keep := apply(asm.VSUBPS, step, load(float(1)))
+		relaxBundle := func(count int) {
+			goals := gainOf(loadBundle(fields, count).with(asm.VSUBPS, threshold).with(asm.VMULPS, beta), fields)
+			for k, goal := range goals {
+				at := emit.At(rates, k*width())
+				old := load(at)
+				widen(gaps[k%len(gaps)], apply(asm.VSUBPS, old, goal))
+				rate := apply(asm.VADDPS, apply(asm.VMULPS, step, goal), apply(asm.VMULPS, keep, old))
+				asm.VMOVUPS(zeroBelow(rate, 0x1p-60, rate), at)
+			}
+			advance(count*width(), rates, fields)
+		}
+		left := emit.Length("rates")
+		// AVX2 has registers for four vectors at once, and AVX-512 for more.
+		if avx512 {
+			whileEnough(left, 12*16, func() { relaxBundle(12) })
+			whileEnough(left, 8*16, func() { relaxBundle(8) })
+		}
+		repeat(left, width(), func() { relaxBundle(4) })
+		for k, gap := range gaps {
+			asm.VMOVUPS(gap, emit.At(list, k*width()))
+		}
+	})
 }

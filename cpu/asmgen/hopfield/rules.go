@@ -1,7 +1,7 @@
 package main
 
 import (
-	"sync"
+	"math"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -70,13 +70,13 @@ func addProducts(name string, strips int) {
 
 // tabulateSigns descends the tree of signs, so that each partial sum is found once.
 func tabulateSigns() {
-	function("tabulateSigns", "(table *[64][8]float64, terms *[6][8]float64)", func() {
+	function("tabulateSigns", "(table *[64][8]float64, terms *[6]*[8]float64)", func() {
 		table := integer("table")
 		terms := integer("terms")
 		for at := 0; at < bandBytes; at += width() {
 			var loaded [6]reg.VecVirtual
 			for k := range loaded {
-				loaded[k] = load(emit.At(terms, k*bandBytes+at))
+				loaded[k] = load(emit.At(emit.Load(emit.At(terms, 8*k)), at))
 			}
 			var descend func(sum reg.VecVirtual, depth, code int)
 			descend = func(sum reg.VecVirtual, depth, code int) {
@@ -92,36 +92,40 @@ func tabulateSigns() {
 	})
 }
 
+// addEntries has a loop for each number of tables.
 func addEntries() {
-	const tables, tableBytes = 8, 64 * bandBytes
-	function("addEntries", "(sums [][8]float64, codes [][8]uint16, tables *[8][64][8]float64)", func() {
+	const mostTables, tableBytes = 8, 64 * bandBytes
+	function("addEntries", "(sums [][8]float64, codes [][8]uint16, tables [][64][8]float64)", func() {
 		sums := emit.Base("sums")
 		codes := emit.Base("codes")
-		first := integer("tables")
-		repeat(emit.Length("sums"), 1, func() {
-			var held []reg.VecVirtual
-			for at := 0; at < bandBytes; at += width() {
-				held = append(held, load(emit.At(sums, at)))
-			}
-			var four reg.GPVirtual
-			for t := range tables {
-				if t%4 == 0 {
-					four = emit.Load(emit.At(codes, 2*t))
-				} else {
-					asm.SHRQ(operand.U8(16), four)
+		first := emit.Base("tables")
+		for tables := 1; tables <= mostTables; tables++ {
+			other := emit.NewLabel("other")
+			asm.CMPQ(emit.Length("tables"), emit.Imm(tables))
+			asm.JNE(other)
+			repeat(emit.Length("sums"), 1, func() {
+				held := loadBundle(sums, bandBytes/width())
+				var four reg.GPVirtual
+				for t := range tables {
+					if t%4 == 0 {
+						four = emit.Load(emit.At(codes, 2*t))
+					} else {
+						asm.SHRQ(operand.U8(16), four)
+					}
+					offset := asm.GP64()
+					asm.MOVWLZX(four.As16(), offset.As32())
+					for k, sum := range held {
+						asm.VADDPD(emit.Indexed(first, offset, 1, t*tableBytes+k*width()), sum, sum)
+					}
 				}
-				offset := asm.GP64()
-				asm.MOVWLZX(four.As16(), offset.As32())
 				for k, sum := range held {
-					asm.VADDPD(emit.Indexed(first, offset, 1, t*tableBytes+k*width()), sum, sum)
+					asm.VMOVUPS(sum, emit.At(sums, k*width()))
 				}
-			}
-			for k, sum := range held {
-				asm.VMOVUPS(sum, emit.At(sums, k*width()))
-			}
-			advance(bandBytes, sums)
-			advance(2*tables, codes)
-		})
+				advance(bandBytes, sums)
+				advance(2*mostTables, codes)
+			})
+			emit.Place(other)
+		}
 	})
 }
 
@@ -151,19 +155,18 @@ func narrow() {
 	})
 }
 
-// magnitudeMask has all bits of a float32 but its sign.
-var magnitudeMask = sync.OnceValue(func() operand.Mem {
-	return constant("magnitudeMask", 4, func(int) int { return 1<<31 - 1 })
-})
+// magnitude clears the signs of a vector of float32.
+func magnitude(x reg.VecVirtual) reg.VecVirtual {
+	return apply(asm.VANDPS, constant("allButSign", 4, func(int) int { return math.MaxInt32 }), x)
+}
 
 func magnitudes() {
-	mask := magnitudeMask()
 	function("magnitudes", "(values []float32) (sum, largest float32)", func() {
 		values := emit.Base("values")
 		sums, largest := zeros(4), zeros(4)
 		repeat(emit.Length("values"), 32, func() {
 			for k := range sums {
-				size := apply(asm.VANDPS, mask, load(emit.At(values, 32*k)))
+				size := magnitude(load(emit.At(values, 32*k)))
 				asm.VADDPS(size, sums[k], sums[k])
 				asm.VMAXPS(size, largest[k], largest[k])
 			}
@@ -178,19 +181,34 @@ func magnitudes() {
 	})
 }
 
-func roundRow() {
-	function("roundRow", "(dst []int32, weights []float32, scale float64)", func() {
+func roundBlocks() {
+	function("roundBlocks", "(dst [][64]int32, stride int, weights [][64]float32, scale float64) (sum int32)", func() {
 		dst := emit.Base("dst")
+		stride := integer("stride")
+		asm.SHLQ(operand.U8(8), stride)
 		weights := emit.Base("weights")
 		scale := broadcastDouble(emit.Param("scale"))
-		repeat(emit.Length("dst"), 4, func() {
-			wide := asm.YMM()
-			asm.VCVTPS2PD(emit.At(weights, 0), wide)
-			four := asm.XMM()
-			asm.VCVTPD2DQY(apply(asm.VMULPD, scale, wide), four)
-			asm.VMOVDQU(four, emit.At(dst, 0))
-			advance(16, dst, weights)
+		sums := zeros(2)
+		repeat(emit.Length("weights"), 1, func() {
+			for k := range 4 * blockOutputs / (width() / 2) {
+				at := k * width() / 2
+				v := vector()
+				asm.VCVTPS2PD(emit.At(weights, at), v)
+				asm.VMULPD(scale, v, v)
+				if avx512 {
+					asm.VCVTPD2DQ(v, v.AsY())
+					asm.VMOVUPS(v.AsY(), emit.At(dst, at))
+				} else {
+					asm.VCVTPD2DQY(v, v.AsX())
+					asm.VMOVUPS(v.AsX(), emit.At(dst, at))
+				}
+				// The conversion has cleared the upper half.
+				asm.VPADDD(v, sums[k%2], sums[k%2])
+			}
+			advance(4*blockOutputs, weights)
+			asm.ADDQ(stride, dst)
 		})
+		returnSum(apply(asm.VPADDD, sums[0], sums[1]), "sum")
 	})
 }
 
@@ -258,8 +276,7 @@ func symmetriseTiles() {
 		sums := transposed(loadTile(second))
 		for k, sum := range sums {
 			asm.VADDPS(first[k], sum, sum)
-			size := apply(asm.VANDPS, magnitudeMask(), sum)
-			asm.VANDPS(reaches(size, 0x1p-36), sum, sum)
+			sums[k] = zeroBelow(magnitude(sum), 0x1p-36, sum)
 		}
 		storeTile(sums, first)
 		storeTile(transposed(sums), second)

@@ -6,27 +6,30 @@ import (
 )
 
 const (
-	// block is the number of outputs that a kernel sums at once.
+	// block is the number of outputs whose codes lie together.
 	block = 64
-	// scanGroups is the most tables of one scan: that many bytes sum to less than 2¹⁶.
-	scanGroups = 256
-	// narrowReach bounds the sums of a narrow scan.
-	narrowReach = 1 << 16
+	// A group of inputs has four quarters of four.
+	groupInputs, quarters = 16, 4
+	// scanGroups is the most tables of one scan: a byte from each of their quarters sums to less than 2¹⁶.
+	scanGroups = 64
 	// tileCodes is the number of codes that a batch reads while they are in the level 2 cache.
-	tileCodes = 4096
+	tileCodes = 1024
 	// scanBlocks is the most blocks that a kernel scans side by side.
-	scanBlocks = 4
+	scanBlocks = 2
 )
 
-// codes holds, for each output of a block, the bits of a group of four inputs, the first one highest.
-type codes [block]byte
+// codes holds, for each output of a block, its bits in each quarter of a group, with the first input's highest.
+// Their order is the tier's own.
+type codes [quarters][block]byte
 
-// outputAt gives the output whose code is at a place. This order lets 16-bit lanes sum the even and
-// the odd places into runs of outputs.
-func outputAt(place int) int { return place&32 | place&31>>1 | place&1<<4 }
+// A table holds the sum of each quarter's inputs for each code, in a form that is the tier's own.
+type table [quarters][16]int32
 
-// A table holds the sum of a group's inputs for each code, in a form that is the tier's own.
-type table [16]int32
+// A lookup multiplies by tables whose entries have a limited size.
+type lookup struct {
+	tabulate func(dst []table, x []int32)
+	scan     func(sums []int32, matrix []codes, stride int, tables []table)
+}
 
 // A bitMatrix multiplies vectors of whole numbers by a matrix of zeros and ones.
 type bitMatrix struct {
@@ -34,21 +37,24 @@ type bitMatrix struct {
 	codes  []codes // by block, and then by group
 }
 
-// load takes a row of bits for each input. The rows are stride words apart, and a multiple of 4.
+// load takes a row of bits for each input. The rows are stride words apart, and fill whole groups.
 func (m *bitMatrix) load(k *kernels, rows []uint64, stride, blocks int) {
-	const rowsInCache = 128
-	m.groups = len(rows) / stride / 4
+	const groupsInCache = 8
+	m.groups = len(rows) / stride / groupInputs
 	m.codes = buffer.Resized(m.codes, blocks*m.groups)
-	for g := 0; g < m.groups; g += rowsInCache / 4 {
+	for g := 0; g < m.groups; g += groupsInCache {
 		for b := range blocks {
-			k.encode(m.codes[b*m.groups:][g:min(g+rowsInCache/4, m.groups)], rows[4*g*stride+b:], stride)
+			k.encode(m.codes[b*m.groups:][g:min(g+groupsInCache, m.groups)], rows[groupInputs*g*stride+b:], stride)
 		}
 	}
 }
 
+// inputs returns the number of inputs, with those that pad the last group.
+func (m *bitMatrix) inputs() int { return groupInputs * m.groups }
+
 // A product is a vector on its way through a bitMatrix.
 type product struct {
-	// x holds the inputs, four for each group. Each is below 2²² in size, and all together below 2³¹.
+	// x holds the inputs, in whole groups. Each is below 2²² in size, and all together below 2³¹.
 	x []int32
 	// sums gets the outputs, each with raised added to it.
 	sums   []int32
@@ -56,45 +62,60 @@ type product struct {
 	total  int32 // the sum of x
 
 	tables []table
-	ends   []int // the groups at which scans end
-	wide   bool
+	scans  []scanSpan
 }
 
-// prepare builds the tables, and cuts the groups into narrow scans unless those would be short.
+// A scanSpan is the groups of one scan.
+type scanSpan struct {
+	from, to int
+	*lookup
+}
+
+// prepare divides the groups among scans, and builds their tables.
 func (p *product) prepare(k *kernels) {
-	groups := len(p.x) / 4
-	p.tables = buffer.Resized(p.tables, groups)
-	p.ends = p.ends[:0]
-	k.tabulate(p.tables, p.x)
+	groups := len(p.x) / groupInputs
 	total, negative := k.sumSigns(p.x)
-	cuts := int(total-2*negative) / narrowReach
 	p.total = total
 	p.raised = -negative
-	p.wide = cuts > groups/8
-	if cuts > 0 && !p.wide {
-		p.cut()
+	p.scans = p.scans[:0]
+	switch size := int(total - 2*negative); {
+	case size < k.narrowReach:
+		p.divideEvenly(groups, &k.narrowLookup)
+	case size/groups >= k.narrowReach/2:
+		p.divideEvenly(groups, &k.wideLookup)
+	default:
+		p.divideBySize(groups, k)
 	}
-	if cuts == 0 || p.wide {
-		p.ends = p.ends[:0]
-		for end := scanGroups; end < groups; end += scanGroups {
-			p.ends = append(p.ends, end)
-		}
+	p.tables = buffer.Resized(p.tables, groups)
+	for _, span := range p.scans {
+		span.tabulate(p.tables[span.from:span.to], p.x[groupInputs*span.from:])
 	}
-	p.ends = append(p.ends, groups)
 }
 
-func (p *product) cut() {
-	first, reach := 0, int32(0)
-	for g := range p.tables {
-		all, negative := sumSigns(p.x[4*g:][:4])
-		size := all - 2*negative
-		reach += size
-		if reach >= narrowReach || g-first == scanGroups {
-			p.ends = append(p.ends, g)
-			first = g
-			reach = size
-			p.wide = p.wide || size >= narrowReach
+func (p *product) divideEvenly(groups int, by *lookup) {
+	for from := 0; from < groups; from += scanGroups {
+		p.scans = append(p.scans, scanSpan{from, min(from+scanGroups, groups), by})
+	}
+}
+
+// divideBySize makes narrow scans as long as their reach allows, and wide ones of the groups that pass it alone.
+func (p *product) divideBySize(groups int, k *kernels) {
+	var last *scanSpan
+	reached := 0
+	for g := range groups {
+		all, negative := k.sumSigns(p.x[groupInputs*g:][:groupInputs])
+		size := int(all - 2*negative)
+		by := &k.narrowLookup
+		if size >= k.narrowReach {
+			by, size = &k.wideLookup, 0
 		}
+		if last == nil || last.lookup != by || reached+size >= k.narrowReach || g-last.from == scanGroups {
+			p.scans = append(p.scans, scanSpan{from: g, lookup: by})
+			last = &p.scans[len(p.scans)-1]
+			reached = 0
+		}
+		last.to = g + 1
+		reached += size
 	}
 }
 
@@ -108,15 +129,9 @@ func (m *bitMatrix) multiply(k *kernels, batch []*product) {
 	for b := 0; b < blocks; b += tile {
 		for _, p := range batch {
 			sums := p.sums[b*block : min(b+tile, blocks)*block]
-			scan := k.scanNarrow
-			first := 0
 			clear(sums)
-			if p.wide {
-				scan = k.scanWide
-			}
-			for _, end := range p.ends {
-				scan(sums, m.codes[b*m.groups+first:], m.groups, p.tables[first:end])
-				first = end
+			for _, span := range p.scans {
+				span.scan(sums, m.codes[b*m.groups+span.from:], m.groups, p.tables[span.from:span.to])
 			}
 		}
 	}

@@ -47,7 +47,7 @@ func (d *denseSynapses) begin(batch []*probe, async bool) {
 	d.async = async
 	d.counts = buffer.Zeroed(d.counts, d.memory.N+2)
 	d.weights = buffer.Resized(d.weights, d.memory.N+1)
-	size := 4 * d.toFields.groups
+	size := d.toFields.inputs()
 	if async {
 		size = block * d.columnWords
 	}
@@ -63,7 +63,7 @@ func (d *denseSynapses) begin(batch []*probe, async bool) {
 }
 
 func (d *denseSynapses) overlap(p *probe) {
-	d.overlaps(p.patternOverlaps[:4*d.toFields.groups], d.rows, p.state, int32(d.memory.N))
+	d.overlaps(p.patternOverlaps[:d.toFields.inputs()], d.rows, p.state, int32(d.memory.N))
 }
 
 // weigh sets x and the bounds of the fields from the overlaps.

@@ -17,7 +17,7 @@ type hebbianSynapses struct {
 
 func (h *hebbianSynapses) begin(batch []*probe, async bool) {
 	for _, p := range batch {
-		p.x = buffer.Resized(p.x, 4*h.toFields.groups)
+		p.x = buffer.Resized(p.x, h.toFields.inputs())
 		if !async {
 			continue
 		}
@@ -31,7 +31,7 @@ func (h *hebbianSynapses) begin(batch []*probe, async bool) {
 // findOverlaps sets the x of each probe. The whole batch reads a few patterns while they are in the level 1 cache.
 func (h *hebbianSynapses) findOverlaps(batch []*probe) {
 	const tileWords = 2048
-	patterns := 4 * h.toFields.groups
+	patterns := whole.RoundUp(h.memory.P, 4)
 	tile := whole.RoundUp(whole.CeilDiv(tileWords, h.stride), 4)
 	for first := 0; first < patterns; first += tile {
 		for _, p := range batch {
@@ -133,7 +133,7 @@ func (h *hebbianSynapses) asyncField(p *probe, i int) int64 {
 	}
 	if p.quietTurns == patience {
 		padded := p.x
-		p.x = p.x[:4*h.toFields.groups]
+		p.x = p.x[:h.toFields.inputs()]
 		clear(p.x[h.memory.P:])
 		h.products = append(h.products[:0], &p.product)
 		h.toFields.multiply(h.kernels, h.products)

@@ -15,9 +15,6 @@ type kernels struct {
 	maskedSum     func(x []int32, mask []uint64) int32
 	maskedAdd     func(x []int32, mask []uint64, marked, all int32)
 	encode        func(dst []codes, rows []uint64, stride int)
-	tabulate      func(dst []table, x []int32)
-	scanNarrow    func(sums []int32, matrix []codes, stride int, tables []table)
-	scanWide      func(sums []int32, matrix []codes, stride int, tables []table)
 	addColumns    func(sums []int32, panel [][block]int32, added, removed []int32)
 	multiply      func(fields, rates *[tileProbes][]float32, first int, panel [][tileNeurons]float32)
 	quantise      func(dst []int32, rates []float32, scale float32)
@@ -25,6 +22,11 @@ type kernels struct {
 	tabulateLanes func(table, inputs []laneVector, low, step float32)
 	addPicks      func(sums []laneVector, all []picks, tables []laneVector)
 	scaleLanes    func(dst, vectors []laneVector, factors []float32)
+	// The sizes of all inputs of a narrow scan sum to less than narrowReach. A wide one takes entries below 2²⁴.
+	narrowLookup, wideLookup lookup
+	narrowReach              int
+	// prefersLookups says that the lookups are faster than lanes, even for many probes.
+	prefersLookups bool
 	ruleKernels
 	relax map[model.Gain]relaxation
 }
@@ -36,9 +38,9 @@ var portable = &kernels{
 	maskedSum:     maskedSum,
 	maskedAdd:     maskedAdd,
 	encode:        encode,
-	tabulate:      tabulate,
-	scanNarrow:    scan,
-	scanWide:      scan,
+	narrowLookup:  lookup{tabulate, scan},
+	wideLookup:    lookup{tabulate, scan},
+	narrowReach:   math.MaxInt32,
 	addColumns:    addColumns,
 	multiply:      multiply,
 	quantise:      quantise,
@@ -99,16 +101,16 @@ func maskedAdd(x []int32, mask []uint64, marked, all int32) {
 	}
 }
 
-// encode takes one word from each of 4·len(dst) rows.
+// encode takes one word from each row of len(dst) groups.
 func encode(dst []codes, rows []uint64, stride int) {
-	for g := range dst {
-		a := rows[4*g*stride]
-		b := rows[(4*g+1)*stride]
-		c := rows[(4*g+2)*stride]
-		d := rows[(4*g+3)*stride]
-		for place := range dst[g] {
-			i := outputAt(place) & 63
-			dst[g][place] = byte(a>>i&1<<3 | b>>i&1<<2 | c>>i&1<<1 | d>>i&1)
+	for q := range quarters * len(dst) {
+		a := rows[4*q*stride]
+		b := rows[(4*q+1)*stride]
+		c := rows[(4*q+2)*stride]
+		d := rows[(4*q+3)*stride]
+		quarter := &dst[q/quarters][q%quarters]
+		for i := range quarter {
+			quarter[i] = byte(a>>i&1<<3 | b>>i&1<<2 | c>>i&1<<1 | d>>i&1)
 		}
 	}
 }
@@ -116,8 +118,8 @@ func encode(dst []codes, rows []uint64, stride int) {
 // tabulate sums four inputs for every code, and adds the sizes of the negative ones so that no
 // entry is negative.
 func tabulate(dst []table, x []int32) {
-	for g := range dst {
-		t, x := &dst[g], x[4*g:][:4]
+	for q := range quarters * len(dst) {
+		t, x := &dst[q/quarters][q%quarters], x[4*q:][:4]
 		t[0] = -min(x[0], 0) - min(x[1], 0) - min(x[2], 0) - min(x[3], 0)
 		for k := range 4 {
 			for code := range 1 << k {
@@ -127,22 +129,22 @@ func tabulate(dst []table, x []int32) {
 	}
 }
 
-// scan adds the entries of up to scanGroups tables to blocks of sums, whose codes lie stride apart.
-// A narrow scan needs totals below 2¹⁶, and a wide one entries below 2²⁴.
+// scan adds the entries of up to scanGroups tables to a multiple of 16 sums. The codes of their blocks lie stride
+// apart. Other tiers may go on to the end of the last block.
 func scan(sums []int32, matrix []codes, stride int, tables []table) {
-	for b := range len(sums) / block {
-		for first := 0; first < block; first += 4 {
-			var s0, s1, s2, s3 int32
-			for g, blockCodes := 0, matrix[b*stride:][:len(tables)]; g < len(tables); g++ {
-				t, c := &tables[g], (*[4]byte)(blockCodes[g][first:])
+	for first := 0; first < len(sums); first += 4 {
+		var s0, s1, s2, s3 int32
+		for g, blockCodes := 0, matrix[first/block*stride:][:len(tables)]; g < len(tables); g++ {
+			for q := range quarters {
+				t, c := &tables[g][q], (*[4]byte)(blockCodes[g][q][first&(block-4):])
 				s0 = s0 + t[c[0]&15]
 				s1 = s1 + t[c[1]&15]
 				s2 = s2 + t[c[2]&15]
 				s3 = s3 + t[c[3]&15]
 			}
-			for k, sum := range [4]int32{s0, s1, s2, s3} {
-				sums[b*block+outputAt(first+k)] += sum
-			}
+		}
+		for k, sum := range [4]int32{s0, s1, s2, s3} {
+			sums[first+k] += sum
 		}
 	}
 }
@@ -193,7 +195,7 @@ func hebbianFields(fields []float32, sums []int32, diagonal, rates []float32, sc
 }
 
 // A relaxation moves a multiple of 64 rates a step towards the gain of their fields. It widens the
-// gaps to those between the two, of every sixteenth rate.
+// gaps to those between the two, of every sixteenth rate. It may overwrite the fields.
 type relaxation func(gaps *laneVector, rates, fields []float32, beta, threshold, step float32)
 
 // relaxAll takes any number of rates.

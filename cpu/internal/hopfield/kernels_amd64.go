@@ -18,9 +18,9 @@ func kernelsOf(tier isa.Tier) *kernels {
 		maskedSum:     maskedSumAVX2,
 		maskedAdd:     maskedAddAVX2,
 		encode:        encodeAVX2,
-		tabulate:      tabulateAVX2,
-		scanNarrow:    scanNarrowAVX2,
-		scanWide:      scanWideAVX2,
+		narrowLookup:  lookup{tabulateNarrowAVX2, scanNarrowAVX2},
+		wideLookup:    lookup{tabulateWideAVX2, scanWideAVX2},
+		narrowReach:   1 << 14,
 		addColumns:    addColumnsAVX2,
 		multiply:      multiplyAVX2,
 		quantise:      quantiseAVX2,
@@ -42,7 +42,7 @@ func kernelsOf(tier isa.Tier) *kernels {
 		scaleStrip:      scaleStripAVX2,
 		narrow:          narrowAVX2,
 		magnitudes:      magnitudesAVX2,
-		roundRow:        roundRowAVX2,
+		roundBlocks:     roundBlocksAVX2,
 		transposeTile:   transposeTileAVX2,
 		symmetriseTiles: symmetriseTilesAVX2,
 	}
@@ -51,14 +51,18 @@ func kernelsOf(tier isa.Tier) *kernels {
 		k.addProducts4 = addProducts4AVX512
 		k.tabulateSigns = tabulateSignsAVX512
 		k.addEntries = addEntriesAVX512
+		k.scaleStrip = scaleStripAVX512
+		k.roundBlocks = roundBlocksAVX512
 		k.overlaps = overlapsAVX512
-		k.scanNarrow = scanNarrowAVX512
-		k.scanWide = scanWideAVX512
+		k.encode = encodeAVX512
+		k.narrowLookup = lookup{tabulateNarrowAVX512, scanNarrowAVX512}
+		k.wideLookup = lookup{tabulateWideAVX512, scanWideAVX512}
+		k.narrowReach = 1 << 16
+		k.quantise = quantiseAVX512
+		k.hebbianFields = hebbianFieldsAVX512
 		k.addColumns = addColumnsAVX512
 		k.multiply = multiplyAVX512
-		k.tabulateLanes = tabulateLanesAVX512
-		k.addPicks = addPicksAVX512
-		k.scaleLanes = scaleLanesAVX512
+		k.prefersLookups = true
 		k.relax = map[model.Gain]relaxation{
 			model.Sigmoid:         relaxSigmoidAVX512,
 			model.ThresholdLinear: relaxLinearAVX512,
@@ -68,7 +72,7 @@ func kernelsOf(tier isa.Tier) *kernels {
 	return k
 }
 
-// Each of these equals its portable namesake, but that a table is stored as planes of bytes.
+// Each of these equals its portable namesake, but for the forms of codes and tables.
 
 func overlapsAVX2(dst []int32, rows, state []uint64, n int32)
 func sumSignsAVX2(x []int32) (all, negative int32)
@@ -76,7 +80,8 @@ func atLeastAVX2(dst []uint64, x []int32, least int32)
 func maskedSumAVX2(x []int32, mask []uint64) (sum int32)
 func maskedAddAVX2(x []int32, mask []uint64, marked, all int32)
 func encodeAVX2(dst []codes, rows []uint64, stride int)
-func tabulateAVX2(dst []table, x []int32)
+func tabulateNarrowAVX2(dst []table, x []int32)
+func tabulateWideAVX2(dst []table, x []int32)
 func scanNarrowAVX2(sums []int32, matrix []codes, stride int, tables []table)
 func scanWideAVX2(sums []int32, matrix []codes, stride int, tables []table)
 func addColumnsAVX2(sums []int32, panel [][block]int32, added, removed []int32)
@@ -93,26 +98,30 @@ func relaxStepAVX2(gaps *laneVector, rates, fields []float32, beta, threshold, s
 func scaleStripAVX2(values *strip, factor float64)
 func narrowAVX2(dst [][band]float32, values [][band]float64)
 func magnitudesAVX2(values []float32) (sum, largest float32)
-func roundRowAVX2(dst []int32, weights []float32, scale float64)
+func roundBlocksAVX2(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32)
 func transposeTileAVX2(dst *float32, dstStride int, src *float32, srcStride int)
 func symmetriseTilesAVX2(a, b *float32, stride int)
 func addProductsAVX2(sums []strip, factors []float64, stride int, terms []strip)
 func addProducts4AVX2(sums []strip, factors []float64, stride int, terms []strip)
-func tabulateSignsAVX2(table *signTable, terms *[groupPatterns][band]float64)
-func addEntriesAVX2(sums [][band]float64, codes []signCodes, tables *[passGroups]signTable)
+func tabulateSignsAVX2(table *signTable, terms *[groupPatterns]*[band]float64)
+func addEntriesAVX2(sums [][band]float64, codes []signCodes, tables []signTable)
+func scaleStripAVX512(values *strip, factor float64)
+func roundBlocksAVX512(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32)
 func addProductsAVX512(sums []strip, factors []float64, stride int, terms []strip)
 func addProducts4AVX512(sums []strip, factors []float64, stride int, terms []strip)
-func tabulateSignsAVX512(table *signTable, terms *[groupPatterns][band]float64)
-func addEntriesAVX512(sums [][band]float64, codes []signCodes, tables *[passGroups]signTable)
+func tabulateSignsAVX512(table *signTable, terms *[groupPatterns]*[band]float64)
+func addEntriesAVX512(sums [][band]float64, codes []signCodes, tables []signTable)
 
 func overlapsAVX512(dst []int32, rows, state []uint64, n int32)
+func encodeAVX512(dst []codes, rows []uint64, stride int)
+func tabulateNarrowAVX512(dst []table, x []int32)
+func tabulateWideAVX512(dst []table, x []int32)
 func scanNarrowAVX512(sums []int32, matrix []codes, stride int, tables []table)
 func scanWideAVX512(sums []int32, matrix []codes, stride int, tables []table)
 func addColumnsAVX512(sums []int32, panel [][block]int32, added, removed []int32)
 func multiplyAVX512(fields, rates *[tileProbes][]float32, first int, panel [][tileNeurons]float32)
-func tabulateLanesAVX512(table, inputs []laneVector, low, step float32)
-func addPicksAVX512(sums []laneVector, all []picks, tables []laneVector)
-func scaleLanesAVX512(dst, vectors []laneVector, factors []float32)
+func quantiseAVX512(dst []int32, rates []float32, scale float32)
+func hebbianFieldsAVX512(fields []float32, sums []int32, diagonal, rates []float32, scale, shift float32)
 func relaxSigmoidAVX512(gaps *laneVector, rates, fields []float32, beta, threshold, step float32)
 func relaxLinearAVX512(gaps *laneVector, rates, fields []float32, beta, threshold, step float32)
 func relaxStepAVX512(gaps *laneVector, rates, fields []float32, beta, threshold, step float32)

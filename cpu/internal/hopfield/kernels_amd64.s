@@ -228,27 +228,7 @@ DATA addOnes<>+48(SB)/8, $0x0000000100000001
 DATA addOnes<>+56(SB)/8, $0x0000000100000001
 GLOBL addOnes<>(SB), RODATA|NOPTR, $64
 
-DATA spreadBytes<>+0(SB)/8, $0x0200020002000200
-DATA spreadBytes<>+8(SB)/8, $0x0200020002000200
-DATA spreadBytes<>+16(SB)/8, $0x0301030103010301
-DATA spreadBytes<>+24(SB)/8, $0x0301030103010301
-DATA spreadBytes<>+32(SB)/8, $0x0402040204020402
-DATA spreadBytes<>+40(SB)/8, $0x0402040204020402
-DATA spreadBytes<>+48(SB)/8, $0x0503050305030503
-DATA spreadBytes<>+56(SB)/8, $0x0503050305030503
-GLOBL spreadBytes<>(SB), RODATA|NOPTR, $64
-
-DATA chooseBits<>+0(SB)/8, $0x0808040402020101
-DATA chooseBits<>+8(SB)/8, $0x8080404020201010
-DATA chooseBits<>+16(SB)/8, $0x0808040402020101
-DATA chooseBits<>+24(SB)/8, $0x8080404020201010
-DATA chooseBits<>+32(SB)/8, $0x0808040402020101
-DATA chooseBits<>+40(SB)/8, $0x8080404020201010
-DATA chooseBits<>+48(SB)/8, $0x0808040402020101
-DATA chooseBits<>+56(SB)/8, $0x8080404020201010
-GLOBL chooseBits<>(SB), RODATA|NOPTR, $64
-
-// func encodeAVX2(dst [][64]byte, rows []uint64, stride int)
+// func encodeAVX2(dst [][256]byte, rows []uint64, stride int)
 // Requires: AVX, AVX2
 TEXT ·encodeAVX2(SB), NOSPLIT, $0-56
 	VMOVUPS spreadBytes<>+0(SB), Y0
@@ -257,6 +237,7 @@ TEXT ·encodeAVX2(SB), NOSPLIT, $0-56
 	MOVQ    rows_base+24(FP), CX
 	MOVQ    stride+48(FP), DX
 	MOVQ    dst_len+8(FP), BX
+	IMUL3Q  $+4, BX, BX
 	TESTQ   BX, BX
 	JLE     done9
 
@@ -323,166 +304,660 @@ done9:
 	VZEROUPPER
 	RET
 
-DATA signs8<>+0(SB)/8, $0xffffffffffffffff
-DATA signs8<>+8(SB)/8, $0xffffffffffffffff
-DATA signs8<>+16(SB)/8, $0x0000000100000001
-DATA signs8<>+24(SB)/8, $0x0000000100000001
-DATA signs8<>+32(SB)/8, $0xffffffffffffffff
-DATA signs8<>+40(SB)/8, $0xffffffffffffffff
-DATA signs8<>+48(SB)/8, $0x0000000100000001
-DATA signs8<>+56(SB)/8, $0x0000000100000001
-GLOBL signs8<>(SB), RODATA|NOPTR, $64
+DATA spreadBytes<>+0(SB)/8, $0x0200020002000200
+DATA spreadBytes<>+8(SB)/8, $0x0200020002000200
+DATA spreadBytes<>+16(SB)/8, $0x0301030103010301
+DATA spreadBytes<>+24(SB)/8, $0x0301030103010301
+DATA spreadBytes<>+32(SB)/8, $0x0402040204020402
+DATA spreadBytes<>+40(SB)/8, $0x0402040204020402
+DATA spreadBytes<>+48(SB)/8, $0x0503050305030503
+DATA spreadBytes<>+56(SB)/8, $0x0503050305030503
+GLOBL spreadBytes<>(SB), RODATA|NOPTR, $64
 
-DATA signs2<>+0(SB)/8, $0xffffffffffffffff
-DATA signs2<>+8(SB)/8, $0x0000000100000001
-DATA signs2<>+16(SB)/8, $0xffffffffffffffff
-DATA signs2<>+24(SB)/8, $0x0000000100000001
-DATA signs2<>+32(SB)/8, $0xffffffffffffffff
-DATA signs2<>+40(SB)/8, $0x0000000100000001
-DATA signs2<>+48(SB)/8, $0xffffffffffffffff
-DATA signs2<>+56(SB)/8, $0x0000000100000001
-GLOBL signs2<>(SB), RODATA|NOPTR, $64
+DATA chooseBits<>+0(SB)/8, $0x0808040402020101
+DATA chooseBits<>+8(SB)/8, $0x8080404020201010
+DATA chooseBits<>+16(SB)/8, $0x0808040402020101
+DATA chooseBits<>+24(SB)/8, $0x8080404020201010
+DATA chooseBits<>+32(SB)/8, $0x0808040402020101
+DATA chooseBits<>+40(SB)/8, $0x8080404020201010
+DATA chooseBits<>+48(SB)/8, $0x0808040402020101
+DATA chooseBits<>+56(SB)/8, $0x8080404020201010
+GLOBL chooseBits<>(SB), RODATA|NOPTR, $64
 
-DATA signs1<>+0(SB)/8, $0x00000001ffffffff
-DATA signs1<>+8(SB)/8, $0x00000001ffffffff
-DATA signs1<>+16(SB)/8, $0x00000001ffffffff
-DATA signs1<>+24(SB)/8, $0x00000001ffffffff
-DATA signs1<>+32(SB)/8, $0x00000001ffffffff
-DATA signs1<>+40(SB)/8, $0x00000001ffffffff
-DATA signs1<>+48(SB)/8, $0x00000001ffffffff
-DATA signs1<>+56(SB)/8, $0x00000001ffffffff
-GLOBL signs1<>(SB), RODATA|NOPTR, $64
-
-DATA bytePlanes<>+0(SB)/8, $0x0d0905010c080400
-DATA bytePlanes<>+8(SB)/8, $0x0f0b07030e0a0602
-DATA bytePlanes<>+16(SB)/8, $0x0d0905010c080400
-DATA bytePlanes<>+24(SB)/8, $0x0f0b07030e0a0602
-DATA bytePlanes<>+32(SB)/8, $0x0d0905010c080400
-DATA bytePlanes<>+40(SB)/8, $0x0f0b07030e0a0602
-DATA bytePlanes<>+48(SB)/8, $0x0d0905010c080400
-DATA bytePlanes<>+56(SB)/8, $0x0f0b07030e0a0602
-GLOBL bytePlanes<>(SB), RODATA|NOPTR, $64
-
-// func tabulateAVX2(dst [][64]byte, x []int32)
+// func scanNarrowAVX2(sums []int32, matrix [][256]byte, stride int, tables [][256]byte)
 // Requires: AVX, AVX2
-TEXT ·tabulateAVX2(SB), NOSPLIT, $0-48
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    x_base+24(FP), CX
-	VMOVUPS bytePlanes<>+0(SB), Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    dst_len+8(FP), DX
-	TESTQ   DX, DX
-	JLE     done11
+TEXT ·scanNarrowAVX2(SB), NOSPLIT, $0-80
+	MOVQ   sums_base+0(FP), AX
+	MOVQ   matrix_base+24(FP), CX
+	MOVQ   stride+48(FP), DX
+	IMUL3Q $+256, DX, DX
+	MOVQ   sums_len+8(FP), BX
+	TESTQ  BX, BX
+	JLE    done11
 
 again12:
-	VBROADCASTSS 4(CX), Y2
-	VBROADCASTSS (CX), Y3
-	VPSIGND      signs8<>+0(SB), Y3, Y3
-	VPMAXSD      Y1, Y3, Y3
-	VBROADCASTSS 8(CX), Y4
-	VPSIGND      signs2<>+0(SB), Y4, Y4
-	VPMAXSD      Y1, Y4, Y4
-	VPADDD       Y3, Y4, Y3
-	VBROADCASTSS 12(CX), Y4
-	VPSIGND      signs1<>+0(SB), Y4, Y4
-	VPMAXSD      Y1, Y4, Y4
-	VPMAXSD      Y1, Y2, Y5
-	VPADDD       Y4, Y5, Y4
-	VPADDD       Y3, Y4, Y3
-	VPSUBD       Y2, Y3, Y2
-	VPSHUFB      Y0, Y2, Y2
-	VPSHUFB      Y0, Y3, Y3
-	VPUNPCKLDQ   Y3, Y2, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VMOVDQU      Y4, (AX)
-	VPUNPCKHDQ   Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VMOVDQU      Y2, 32(AX)
-	ADDQ         $+16, CX
-	ADDQ         $+64, AX
-	SUBQ         $+1, DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   CX, SI
+	ADDQ   DX, CX
+	MOVQ   tables_base+56(FP), DI
+	MOVQ   tables_len+64(FP), R8
+	TESTQ  R8, R8
+	JLE    done13
+
+again14:
+	VMOVUPS        (SI), Y6
+	VMOVUPS        32(SI), Y7
+	VBROADCASTI128 (DI), Y8
+	VPSHUFB        Y6, Y8, Y9
+	VPSHUFB        Y7, Y8, Y8
+	VBROADCASTI128 64(DI), Y10
+	VPSHUFB        Y6, Y10, Y6
+	VPSHUFB        Y7, Y10, Y7
+	VMOVUPS        64(SI), Y10
+	VMOVUPS        96(SI), Y11
+	VBROADCASTI128 16(DI), Y12
+	VPSHUFB        Y10, Y12, Y13
+	VPADDB         Y9, Y13, Y13
+	VPSHUFB        Y11, Y12, Y9
+	VPADDB         Y8, Y9, Y9
+	VBROADCASTI128 80(DI), Y8
+	VPSHUFB        Y10, Y8, Y10
+	VPADDB         Y6, Y10, Y10
+	VPSHUFB        Y11, Y8, Y6
+	VPADDB         Y7, Y6, Y6
+	VMOVUPS        128(SI), Y7
+	VMOVUPS        160(SI), Y8
+	VBROADCASTI128 32(DI), Y11
+	VPSHUFB        Y7, Y11, Y12
+	VPADDB         Y13, Y12, Y12
+	VPSHUFB        Y8, Y11, Y11
+	VPADDB         Y9, Y11, Y11
+	VBROADCASTI128 96(DI), Y9
+	VPSHUFB        Y7, Y9, Y7
+	VPADDB         Y10, Y7, Y7
+	VPSHUFB        Y8, Y9, Y8
+	VPADDB         Y6, Y8, Y8
+	VMOVUPS        192(SI), Y6
+	VMOVUPS        224(SI), Y9
+	VBROADCASTI128 48(DI), Y10
+	VPSHUFB        Y6, Y10, Y13
+	VPADDB         Y12, Y13, Y13
+	VPSHUFB        Y9, Y10, Y10
+	VPADDB         Y11, Y10, Y10
+	VBROADCASTI128 112(DI), Y11
+	VPSHUFB        Y6, Y11, Y6
+	VPADDB         Y7, Y6, Y6
+	VPSHUFB        Y9, Y11, Y7
+	VPADDB         Y8, Y7, Y7
+	VPADDW         Y13, Y0, Y0
+	VPSRLW         $0x08, Y13, Y13
+	VPADDW         Y13, Y1, Y1
+	VPADDB         Y6, Y4, Y4
+	VPADDW         Y10, Y2, Y2
+	VPSRLW         $0x08, Y10, Y10
+	VPADDW         Y10, Y3, Y3
+	VPADDB         Y7, Y5, Y5
+	ADDQ           $+256, DI
+	ADDQ           $+256, SI
+	SUBQ           $+1, R8
+	JG             again14
+
+done13:
+	VPSLLW       $0x08, Y1, Y6
+	VPSUBW       Y6, Y0, Y0
+	VPSLLW       $0x08, Y4, Y6
+	VPSRLW       $0x02, Y6, Y6
+	VPSRLW       $0x08, Y4, Y4
+	VPSLLW       $0x06, Y4, Y4
+	VPADDW       Y6, Y0, Y0
+	VPADDW       Y4, Y1, Y1
+	VPMOVZXWD    X0, Y4
+	VPADDD       (AX), Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXWD    X0, Y0
+	VPADDD       32(AX), Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	VPMOVZXWD    X1, Y0
+	VPADDD       64(AX), Y0, Y0
+	VMOVUPS      Y0, 64(AX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VPMOVZXWD    X1, Y0
+	VPADDD       96(AX), Y0, Y0
+	VMOVUPS      Y0, 96(AX)
+	VPSLLW       $0x08, Y3, Y0
+	VPSUBW       Y0, Y2, Y0
+	VPSLLW       $0x08, Y5, Y1
+	VPSRLW       $0x02, Y1, Y1
+	VPSRLW       $0x08, Y5, Y2
+	VPSLLW       $0x06, Y2, Y2
+	VPADDW       Y1, Y0, Y0
+	VPADDW       Y2, Y3, Y1
+	VPMOVZXWD    X0, Y2
+	VPADDD       128(AX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXWD    X0, Y0
+	VPADDD       160(AX), Y0, Y0
+	VMOVUPS      Y0, 160(AX)
+	VPMOVZXWD    X1, Y0
+	VPADDD       192(AX), Y0, Y0
+	VMOVUPS      Y0, 192(AX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VPMOVZXWD    X1, Y0
+	VPADDD       224(AX), Y0, Y0
+	VMOVUPS      Y0, 224(AX)
+	ADDQ         $+256, AX
+	SUBQ         $+64, BX
 	JG           again12
 
 done11:
 	VZEROUPPER
 	RET
 
-// func quantiseAVX2(dst []int32, rates []float32, scale float32)
-// Requires: AVX
-TEXT ·quantiseAVX2(SB), NOSPLIT, $0-52
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         rates_base+24(FP), CX
-	VBROADCASTSS scale+48(FP), Y0
-	MOVQ         dst_len+8(FP), DX
-	TESTQ        DX, DX
-	JLE          done13
-
-again14:
-	VMULPS    (CX), Y0, Y1
-	VCVTPS2DQ Y1, Y1
-	VMOVDQU   Y1, (AX)
-	ADDQ      $+32, AX
-	ADDQ      $+32, CX
-	SUBQ      $+8, DX
-	JG        again14
-
-done13:
-	VZEROUPPER
-	RET
-
-// func hebbianFieldsAVX2(fields []float32, sums []int32, diagonal []float32, rates []float32, scale float32, shift float32)
-// Requires: AVX
-TEXT ·hebbianFieldsAVX2(SB), NOSPLIT, $0-104
-	MOVQ         fields_base+0(FP), AX
-	MOVQ         sums_base+24(FP), CX
-	MOVQ         diagonal_base+48(FP), DX
-	MOVQ         rates_base+72(FP), BX
-	VBROADCASTSS scale+96(FP), Y0
-	VBROADCASTSS shift+100(FP), Y1
-	MOVQ         fields_len+8(FP), SI
-	TESTQ        SI, SI
-	JLE          done15
+// func scanWideAVX2(sums []int32, matrix [][256]byte, stride int, tables [][256]byte)
+// Requires: AVX, AVX2
+TEXT ·scanWideAVX2(SB), NOSPLIT, $0-80
+	MOVQ   sums_base+0(FP), AX
+	MOVQ   matrix_base+24(FP), CX
+	MOVQ   stride+48(FP), DX
+	IMUL3Q $+256, DX, DX
+	MOVQ   sums_len+8(FP), BX
+	TESTQ  BX, BX
+	JLE    done15
 
 again16:
-	VCVTDQ2PS (CX), Y2
-	VMULPS    Y0, Y2, Y2
-	VADDPS    Y1, Y2, Y2
-	VMOVUPS   (BX), Y3
-	VMULPS    (DX), Y3, Y3
-	VSUBPS    Y3, Y2, Y2
-	VMOVUPS   Y2, (AX)
-	ADDQ      $+32, AX
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+8, SI
-	JG        again16
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   CX, SI
+	ADDQ   DX, CX
+	MOVQ   tables_base+56(FP), DI
+	MOVQ   tables_len+64(FP), R8
+	TESTQ  R8, R8
+	JLE    done17
+
+again18:
+	VMOVUPS        (SI), Y12
+	VMOVUPS        32(SI), Y13
+	VBROADCASTI128 (DI), Y14
+	VPSHUFB        Y12, Y14, Y15
+	VPADDW         Y15, Y0, Y0
+	VPSRLW         $0x08, Y15, Y15
+	VPADDW         Y15, Y1, Y1
+	VPSHUFB        Y13, Y14, Y14
+	VPADDW         Y14, Y6, Y6
+	VPSRLW         $0x08, Y14, Y14
+	VPADDW         Y14, Y7, Y7
+	VBROADCASTI128 64(DI), Y14
+	VPSHUFB        Y12, Y14, Y15
+	VPADDW         Y15, Y2, Y2
+	VPSRLW         $0x08, Y15, Y15
+	VPADDW         Y15, Y3, Y3
+	VPSHUFB        Y13, Y14, Y14
+	VPADDW         Y14, Y8, Y8
+	VPSRLW         $0x08, Y14, Y14
+	VPADDW         Y14, Y9, Y9
+	VBROADCASTI128 128(DI), Y14
+	VPSHUFB        Y12, Y14, Y12
+	VPADDW         Y12, Y4, Y4
+	VPSRLW         $0x08, Y12, Y12
+	VPADDW         Y12, Y5, Y5
+	VPSHUFB        Y13, Y14, Y12
+	VPADDW         Y12, Y10, Y10
+	VPSRLW         $0x08, Y12, Y12
+	VPADDW         Y12, Y11, Y11
+	VMOVUPS        64(SI), Y12
+	VMOVUPS        96(SI), Y13
+	VBROADCASTI128 16(DI), Y14
+	VPSHUFB        Y12, Y14, Y15
+	VPADDW         Y15, Y0, Y0
+	VPSRLW         $0x08, Y15, Y15
+	VPADDW         Y15, Y1, Y1
+	VPSHUFB        Y13, Y14, Y14
+	VPADDW         Y14, Y6, Y6
+	VPSRLW         $0x08, Y14, Y14
+	VPADDW         Y14, Y7, Y7
+	VBROADCASTI128 80(DI), Y14
+	VPSHUFB        Y12, Y14, Y15
+	VPADDW         Y15, Y2, Y2
+	VPSRLW         $0x08, Y15, Y15
+	VPADDW         Y15, Y3, Y3
+	VPSHUFB        Y13, Y14, Y14
+	VPADDW         Y14, Y8, Y8
+	VPSRLW         $0x08, Y14, Y14
+	VPADDW         Y14, Y9, Y9
+	VBROADCASTI128 144(DI), Y14
+	VPSHUFB        Y12, Y14, Y12
+	VPADDW         Y12, Y4, Y4
+	VPSRLW         $0x08, Y12, Y12
+	VPADDW         Y12, Y5, Y5
+	VPSHUFB        Y13, Y14, Y12
+	VPADDW         Y12, Y10, Y10
+	VPSRLW         $0x08, Y12, Y12
+	VPADDW         Y12, Y11, Y11
+	VMOVUPS        128(SI), Y12
+	VMOVUPS        160(SI), Y13
+	VBROADCASTI128 32(DI), Y14
+	VPSHUFB        Y12, Y14, Y15
+	VPADDW         Y15, Y0, Y0
+	VPSRLW         $0x08, Y15, Y15
+	VPADDW         Y15, Y1, Y1
+	VPSHUFB        Y13, Y14, Y14
+	VPADDW         Y14, Y6, Y6
+	VPSRLW         $0x08, Y14, Y14
+	VPADDW         Y14, Y7, Y7
+	VBROADCASTI128 96(DI), Y14
+	VPSHUFB        Y12, Y14, Y15
+	VPADDW         Y15, Y2, Y2
+	VPSRLW         $0x08, Y15, Y15
+	VPADDW         Y15, Y3, Y3
+	VPSHUFB        Y13, Y14, Y14
+	VPADDW         Y14, Y8, Y8
+	VPSRLW         $0x08, Y14, Y14
+	VPADDW         Y14, Y9, Y9
+	VBROADCASTI128 160(DI), Y14
+	VPSHUFB        Y12, Y14, Y12
+	VPADDW         Y12, Y4, Y4
+	VPSRLW         $0x08, Y12, Y12
+	VPADDW         Y12, Y5, Y5
+	VPSHUFB        Y13, Y14, Y12
+	VPADDW         Y12, Y10, Y10
+	VPSRLW         $0x08, Y12, Y12
+	VPADDW         Y12, Y11, Y11
+	VMOVUPS        192(SI), Y12
+	VMOVUPS        224(SI), Y13
+	VBROADCASTI128 48(DI), Y14
+	VPSHUFB        Y12, Y14, Y15
+	VPADDW         Y15, Y0, Y0
+	VPSRLW         $0x08, Y15, Y15
+	VPADDW         Y15, Y1, Y1
+	VPSHUFB        Y13, Y14, Y14
+	VPADDW         Y14, Y6, Y6
+	VPSRLW         $0x08, Y14, Y14
+	VPADDW         Y14, Y7, Y7
+	VBROADCASTI128 112(DI), Y14
+	VPSHUFB        Y12, Y14, Y15
+	VPADDW         Y15, Y2, Y2
+	VPSRLW         $0x08, Y15, Y15
+	VPADDW         Y15, Y3, Y3
+	VPSHUFB        Y13, Y14, Y14
+	VPADDW         Y14, Y8, Y8
+	VPSRLW         $0x08, Y14, Y14
+	VPADDW         Y14, Y9, Y9
+	VBROADCASTI128 176(DI), Y14
+	VPSHUFB        Y12, Y14, Y12
+	VPADDW         Y12, Y4, Y4
+	VPSRLW         $0x08, Y12, Y12
+	VPADDW         Y12, Y5, Y5
+	VPSHUFB        Y13, Y14, Y12
+	VPADDW         Y12, Y10, Y10
+	VPSRLW         $0x08, Y12, Y12
+	VPADDW         Y12, Y11, Y11
+	ADDQ           $+256, DI
+	ADDQ           $+256, SI
+	SUBQ           $+1, R8
+	JG             again18
+
+done17:
+	VPSLLW       $0x08, Y1, Y12
+	VPSUBW       Y12, Y0, Y0
+	VPMOVZXWD    X0, Y12
+	VPADDD       (AX), Y12, Y12
+	VMOVUPS      Y12, (AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXWD    X0, Y0
+	VPADDD       32(AX), Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	VPMOVZXWD    X1, Y0
+	VPADDD       64(AX), Y0, Y0
+	VMOVUPS      Y0, 64(AX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VPMOVZXWD    X1, Y0
+	VPADDD       96(AX), Y0, Y0
+	VMOVUPS      Y0, 96(AX)
+	VPSLLW       $0x08, Y3, Y0
+	VPSUBW       Y0, Y2, Y0
+	VPMOVZXWD    X0, Y1
+	VPSLLD       $0x08, Y1, Y1
+	VPADDD       (AX), Y1, Y1
+	VMOVUPS      Y1, (AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXWD    X0, Y0
+	VPSLLD       $0x08, Y0, Y0
+	VPADDD       32(AX), Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	VPMOVZXWD    X3, Y0
+	VPSLLD       $0x08, Y0, Y0
+	VPADDD       64(AX), Y0, Y0
+	VMOVUPS      Y0, 64(AX)
+	VEXTRACTI128 $0x01, Y3, X3
+	VPMOVZXWD    X3, Y0
+	VPSLLD       $0x08, Y0, Y0
+	VPADDD       96(AX), Y0, Y0
+	VMOVUPS      Y0, 96(AX)
+	VPSLLW       $0x08, Y5, Y0
+	VPSUBW       Y0, Y4, Y0
+	VPMOVZXWD    X0, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPADDD       (AX), Y1, Y1
+	VMOVUPS      Y1, (AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXWD    X0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPADDD       32(AX), Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	VPMOVZXWD    X5, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPADDD       64(AX), Y0, Y0
+	VMOVUPS      Y0, 64(AX)
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVZXWD    X5, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPADDD       96(AX), Y0, Y0
+	VMOVUPS      Y0, 96(AX)
+	VPSLLW       $0x08, Y7, Y0
+	VPSUBW       Y0, Y6, Y0
+	VPMOVZXWD    X0, Y1
+	VPADDD       128(AX), Y1, Y1
+	VMOVUPS      Y1, 128(AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXWD    X0, Y0
+	VPADDD       160(AX), Y0, Y0
+	VMOVUPS      Y0, 160(AX)
+	VPMOVZXWD    X7, Y0
+	VPADDD       192(AX), Y0, Y0
+	VMOVUPS      Y0, 192(AX)
+	VEXTRACTI128 $0x01, Y7, X7
+	VPMOVZXWD    X7, Y0
+	VPADDD       224(AX), Y0, Y0
+	VMOVUPS      Y0, 224(AX)
+	VPSLLW       $0x08, Y9, Y0
+	VPSUBW       Y0, Y8, Y0
+	VPMOVZXWD    X0, Y1
+	VPSLLD       $0x08, Y1, Y1
+	VPADDD       128(AX), Y1, Y1
+	VMOVUPS      Y1, 128(AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXWD    X0, Y0
+	VPSLLD       $0x08, Y0, Y0
+	VPADDD       160(AX), Y0, Y0
+	VMOVUPS      Y0, 160(AX)
+	VPMOVZXWD    X9, Y0
+	VPSLLD       $0x08, Y0, Y0
+	VPADDD       192(AX), Y0, Y0
+	VMOVUPS      Y0, 192(AX)
+	VEXTRACTI128 $0x01, Y9, X9
+	VPMOVZXWD    X9, Y0
+	VPSLLD       $0x08, Y0, Y0
+	VPADDD       224(AX), Y0, Y0
+	VMOVUPS      Y0, 224(AX)
+	VPSLLW       $0x08, Y11, Y0
+	VPSUBW       Y0, Y10, Y0
+	VPMOVZXWD    X0, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPADDD       128(AX), Y1, Y1
+	VMOVUPS      Y1, 128(AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXWD    X0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPADDD       160(AX), Y0, Y0
+	VMOVUPS      Y0, 160(AX)
+	VPMOVZXWD    X11, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPADDD       192(AX), Y0, Y0
+	VMOVUPS      Y0, 192(AX)
+	VEXTRACTI128 $0x01, Y11, X11
+	VPMOVZXWD    X11, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPADDD       224(AX), Y0, Y0
+	VMOVUPS      Y0, 224(AX)
+	ADDQ         $+256, AX
+	SUBQ         $+64, BX
+	JG           again16
 
 done15:
 	VZEROUPPER
 	RET
 
-// func scaleStripAVX2(values *[32]float64, factor float64)
+// func tabulateLanesAVX2(table [][16]float32, inputs [][16]float32, low float32, step float32)
 // Requires: AVX
-TEXT ·scaleStripAVX2(SB), NOSPLIT, $0-16
-	MOVQ         values+0(FP), AX
-	VBROADCASTSD factor+8(FP), Y0
-	VMULPD       (AX), Y0, Y1
+TEXT ·tabulateLanesAVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSS step+52(FP), Y0
+	MOVQ         inputs_base+24(FP), AX
+	VXORPS       Y1, Y1, Y1
+	MOVQ         inputs_len+32(FP), CX
+	TESTQ        CX, CX
+	JLE          done19
+
+again20:
+	VADDPS (AX), Y1, Y1
+	ADDQ   $+64, AX
+	SUBQ   $+1, CX
+	JG     again20
+
+done19:
+	VBROADCASTSS low+48(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	MOVQ         table_base+0(FP), AX
+	MOVQ         inputs_base+24(FP), CX
+	VMULPS       (CX), Y0, Y2
+	VADDPS       Y2, Y1, Y2
+	VMULPS       64(CX), Y0, Y3
+	VADDPS       Y3, Y1, Y4
+	VADDPS       Y3, Y2, Y3
+	VMULPS       128(CX), Y0, Y5
+	VADDPS       Y5, Y1, Y6
+	VADDPS       Y5, Y2, Y7
+	VADDPS       Y5, Y4, Y8
+	VADDPS       Y5, Y3, Y5
 	VMOVUPS      Y1, (AX)
-	VMULPD       32(AX), Y0, Y1
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y3, 192(AX)
+	VMOVUPS      Y6, 256(AX)
+	VMOVUPS      Y7, 320(AX)
+	VMOVUPS      Y8, 384(AX)
+	VMOVUPS      Y5, 448(AX)
+	MOVQ         $+512, DX
+	MOVQ         inputs_len+32(FP), BX
+	SUBQ         $+3, BX
+	TESTQ        BX, BX
+	JLE          done21
+
+again22:
+	VMULPS 192(CX), Y0, Y1
+	MOVQ   AX, SI
+	MOVQ   DX, DI
+	TESTQ  DI, DI
+	JLE    done23
+
+again24:
+	VADDPS  (SI), Y1, Y2
+	VMOVUPS Y2, (SI)(DX*1)
+	VADDPS  64(SI), Y1, Y2
+	VMOVUPS Y2, 64(SI)(DX*1)
+	VADDPS  128(SI), Y1, Y2
+	VMOVUPS Y2, 128(SI)(DX*1)
+	VADDPS  192(SI), Y1, Y2
+	VMOVUPS Y2, 192(SI)(DX*1)
+	VADDPS  256(SI), Y1, Y2
+	VMOVUPS Y2, 256(SI)(DX*1)
+	VADDPS  320(SI), Y1, Y2
+	VMOVUPS Y2, 320(SI)(DX*1)
+	VADDPS  384(SI), Y1, Y2
+	VMOVUPS Y2, 384(SI)(DX*1)
+	VADDPS  448(SI), Y1, Y2
+	VMOVUPS Y2, 448(SI)(DX*1)
+	ADDQ    $+512, SI
+	SUBQ    $+512, DI
+	JG      again24
+
+done23:
+	ADDQ DX, DX
+	ADDQ $+64, CX
+	SUBQ $+1, BX
+	JG   again22
+
+done21:
+	MOVQ   inputs_base+24(FP), AX
+	VXORPS Y1, Y1, Y1
+	MOVQ   inputs_len+32(FP), CX
+	TESTQ  CX, CX
+	JLE    done25
+
+again26:
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   $+64, AX
+	SUBQ   $+1, CX
+	JG     again26
+
+done25:
+	VBROADCASTSS low+48(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	MOVQ         table_base+0(FP), AX
+	MOVQ         inputs_base+24(FP), CX
+	VMULPS       32(CX), Y0, Y2
+	VADDPS       Y2, Y1, Y2
+	VMULPS       96(CX), Y0, Y3
+	VADDPS       Y3, Y1, Y4
+	VADDPS       Y3, Y2, Y3
+	VMULPS       160(CX), Y0, Y5
+	VADDPS       Y5, Y1, Y6
+	VADDPS       Y5, Y2, Y7
+	VADDPS       Y5, Y4, Y8
+	VADDPS       Y5, Y3, Y5
 	VMOVUPS      Y1, 32(AX)
-	VMULPD       64(AX), Y0, Y1
-	VMOVUPS      Y1, 64(AX)
-	VMULPD       96(AX), Y0, Y1
-	VMOVUPS      Y1, 96(AX)
-	VMULPD       128(AX), Y0, Y1
-	VMOVUPS      Y1, 128(AX)
-	VMULPD       160(AX), Y0, Y1
-	VMOVUPS      Y1, 160(AX)
-	VMULPD       192(AX), Y0, Y1
-	VMOVUPS      Y1, 192(AX)
-	VMULPD       224(AX), Y0, Y0
-	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y2, 96(AX)
+	VMOVUPS      Y4, 160(AX)
+	VMOVUPS      Y3, 224(AX)
+	VMOVUPS      Y6, 288(AX)
+	VMOVUPS      Y7, 352(AX)
+	VMOVUPS      Y8, 416(AX)
+	VMOVUPS      Y5, 480(AX)
+	MOVQ         $+512, DX
+	MOVQ         inputs_len+32(FP), BX
+	SUBQ         $+3, BX
+	TESTQ        BX, BX
+	JLE          done27
+
+again28:
+	VMULPS 224(CX), Y0, Y1
+	MOVQ   AX, SI
+	MOVQ   DX, DI
+	TESTQ  DI, DI
+	JLE    done29
+
+again30:
+	VADDPS  32(SI), Y1, Y2
+	VMOVUPS Y2, 32(SI)(DX*1)
+	VADDPS  96(SI), Y1, Y2
+	VMOVUPS Y2, 96(SI)(DX*1)
+	VADDPS  160(SI), Y1, Y2
+	VMOVUPS Y2, 160(SI)(DX*1)
+	VADDPS  224(SI), Y1, Y2
+	VMOVUPS Y2, 224(SI)(DX*1)
+	VADDPS  288(SI), Y1, Y2
+	VMOVUPS Y2, 288(SI)(DX*1)
+	VADDPS  352(SI), Y1, Y2
+	VMOVUPS Y2, 352(SI)(DX*1)
+	VADDPS  416(SI), Y1, Y2
+	VMOVUPS Y2, 416(SI)(DX*1)
+	VADDPS  480(SI), Y1, Y2
+	VMOVUPS Y2, 480(SI)(DX*1)
+	ADDQ    $+512, SI
+	SUBQ    $+512, DI
+	JG      again30
+
+done29:
+	ADDQ DX, DX
+	ADDQ $+64, CX
+	SUBQ $+1, BX
+	JG   again28
+
+done27:
+	VZEROUPPER
+	RET
+
+// func addPicksAVX2(sums [][16]float32, all [][4]uint16, tables [][16]float32)
+// Requires: AVX
+TEXT ·addPicksAVX2(SB), NOSPLIT, $0-72
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  all_base+24(FP), CX
+	MOVQ  tables_base+48(FP), DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done31
+
+again32:
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R8
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R9
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VMOVUPS (DX)(DI*1), Y0
+	VADDPS  (DX)(R8*1), Y0, Y0
+	VMOVUPS (DX)(R9*1), Y1
+	VADDPS  (DX)(SI*1), Y1, Y1
+	VADDPS  Y0, Y1, Y0
+	VADDPS  (AX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(DX)(DI*1), Y0
+	VADDPS  32(DX)(R8*1), Y0, Y0
+	VMOVUPS 32(DX)(R9*1), Y1
+	VADDPS  32(DX)(SI*1), Y1, Y1
+	VADDPS  Y0, Y1, Y0
+	VADDPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+8, CX
+	SUBQ    $+1, BX
+	JG      again32
+
+done31:
+	VZEROUPPER
+	RET
+
+// func scaleLanesAVX2(dst [][16]float32, vectors [][16]float32, factors []float32)
+// Requires: AVX
+TEXT ·scaleLanesAVX2(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  vectors_base+24(FP), CX
+	MOVQ  factors_base+48(FP), DX
+	MOVQ  dst_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done33
+
+again34:
+	VBROADCASTSS (DX), Y0
+	VMULPS       (CX), Y0, Y1
+	VMOVUPS      Y1, (AX)
+	VMULPS       32(CX), Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
+	JG           again34
+
+done33:
 	VZEROUPPER
 	RET
 
@@ -493,9 +968,9 @@ TEXT ·narrowAVX2(SB), NOSPLIT, $0-48
 	MOVQ  values_base+24(FP), CX
 	MOVQ  dst_len+8(FP), DX
 	TESTQ DX, DX
-	JLE   done17
+	JLE   done35
 
-again18:
+again36:
 	VCVTPD2PSY (CX), X0
 	VMOVUPS    X0, (AX)
 	VCVTPD2PSY 32(CX), X0
@@ -503,21 +978,11 @@ again18:
 	ADDQ       $+32, AX
 	ADDQ       $+64, CX
 	SUBQ       $+1, DX
-	JG         again18
+	JG         again36
 
-done17:
+done35:
 	VZEROUPPER
 	RET
-
-DATA magnitudeMask<>+0(SB)/8, $0x7fffffff7fffffff
-DATA magnitudeMask<>+8(SB)/8, $0x7fffffff7fffffff
-DATA magnitudeMask<>+16(SB)/8, $0x7fffffff7fffffff
-DATA magnitudeMask<>+24(SB)/8, $0x7fffffff7fffffff
-DATA magnitudeMask<>+32(SB)/8, $0x7fffffff7fffffff
-DATA magnitudeMask<>+40(SB)/8, $0x7fffffff7fffffff
-DATA magnitudeMask<>+48(SB)/8, $0x7fffffff7fffffff
-DATA magnitudeMask<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL magnitudeMask<>(SB), RODATA|NOPTR, $64
 
 // func magnitudesAVX2(values []float32) (sum float32, largest float32)
 // Requires: AVX, AVX2, SSE
@@ -533,30 +998,30 @@ TEXT ·magnitudesAVX2(SB), NOSPLIT, $0-32
 	VXORPS Y7, Y7, Y7
 	MOVQ   values_len+8(FP), CX
 	TESTQ  CX, CX
-	JLE    done19
+	JLE    done37
 
-again20:
+again38:
 	VMOVUPS (AX), Y8
-	VANDPS  magnitudeMask<>+0(SB), Y8, Y8
+	VANDPS  allButSign<>+0(SB), Y8, Y8
 	VADDPS  Y8, Y0, Y0
 	VMAXPS  Y8, Y4, Y4
 	VMOVUPS 32(AX), Y8
-	VANDPS  magnitudeMask<>+0(SB), Y8, Y8
+	VANDPS  allButSign<>+0(SB), Y8, Y8
 	VADDPS  Y8, Y1, Y1
 	VMAXPS  Y8, Y5, Y5
 	VMOVUPS 64(AX), Y8
-	VANDPS  magnitudeMask<>+0(SB), Y8, Y8
+	VANDPS  allButSign<>+0(SB), Y8, Y8
 	VADDPS  Y8, Y2, Y2
 	VMAXPS  Y8, Y6, Y6
 	VMOVUPS 96(AX), Y8
-	VANDPS  magnitudeMask<>+0(SB), Y8, Y8
+	VANDPS  allButSign<>+0(SB), Y8, Y8
 	VADDPS  Y8, Y3, Y3
 	VMAXPS  Y8, Y7, Y7
 	ADDQ    $+128, AX
 	SUBQ    $+32, CX
-	JG      again20
+	JG      again38
 
-done19:
+done37:
 	VADDPS       Y0, Y1, Y0
 	VADDPS       Y2, Y3, Y1
 	VADDPS       Y0, Y1, Y0
@@ -580,29 +1045,15 @@ done19:
 	VZEROUPPER
 	RET
 
-// func roundRowAVX2(dst []int32, weights []float32, scale float64)
-// Requires: AVX
-TEXT ·roundRowAVX2(SB), NOSPLIT, $0-56
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         weights_base+24(FP), CX
-	VBROADCASTSD scale+48(FP), Y0
-	MOVQ         dst_len+8(FP), DX
-	TESTQ        DX, DX
-	JLE          done21
-
-again22:
-	VCVTPS2PD  (CX), Y1
-	VMULPD     Y0, Y1, Y1
-	VCVTPD2DQY Y1, X1
-	VMOVDQU    X1, (AX)
-	ADDQ       $+16, AX
-	ADDQ       $+16, CX
-	SUBQ       $+4, DX
-	JG         again22
-
-done21:
-	VZEROUPPER
-	RET
+DATA allButSign<>+0(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+8(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+16(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+24(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+32(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+40(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+48(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL allButSign<>(SB), RODATA|NOPTR, $64
 
 // func transposeTileAVX2(dst *float32, dstStride int, src *float32, srcStride int)
 // Requires: AVX
@@ -706,77 +1157,77 @@ TEXT ·symmetriseTilesAVX2(SB), NOSPLIT, $0-24
 	VPERM2F128 $0x20, Y4, Y0, Y8
 	VPERM2F128 $0x31, Y4, Y0, Y0
 	VADDPS     (AX), Y6, Y6
-	VANDPS     magnitudeMask<>+0(SB), Y6, Y4
+	VANDPS     allButSign<>+0(SB), Y6, Y4
 	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y4, Y6, Y6
+	VANDPS     Y6, Y4, Y4
 	VADDPS     (AX)(CX*1), Y7, Y7
-	VANDPS     magnitudeMask<>+0(SB), Y7, Y4
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y4, Y7, Y7
+	VANDPS     allButSign<>+0(SB), Y7, Y6
+	VCMPPS     $0x0d, float2d800000<>+0(SB), Y6, Y6
+	VANDPS     Y7, Y6, Y6
 	VADDPS     (AX)(CX*2), Y3, Y3
-	VANDPS     magnitudeMask<>+0(SB), Y3, Y4
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y4, Y3, Y3
+	VANDPS     allButSign<>+0(SB), Y3, Y7
+	VCMPPS     $0x0d, float2d800000<>+0(SB), Y7, Y7
+	VANDPS     Y3, Y7, Y7
 	VADDPS     (AX)(DX*1), Y8, Y8
-	VANDPS     magnitudeMask<>+0(SB), Y8, Y4
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y4, Y8, Y8
+	VANDPS     allButSign<>+0(SB), Y8, Y3
+	VCMPPS     $0x0d, float2d800000<>+0(SB), Y3, Y3
+	VANDPS     Y8, Y3, Y3
 	VADDPS     (BX), Y2, Y2
-	VANDPS     magnitudeMask<>+0(SB), Y2, Y4
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y4, Y2, Y2
+	VANDPS     allButSign<>+0(SB), Y2, Y8
+	VCMPPS     $0x0d, float2d800000<>+0(SB), Y8, Y8
+	VANDPS     Y2, Y8, Y8
 	VADDPS     (BX)(CX*1), Y1, Y1
-	VANDPS     magnitudeMask<>+0(SB), Y1, Y4
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y4, Y1, Y1
+	VANDPS     allButSign<>+0(SB), Y1, Y2
+	VCMPPS     $0x0d, float2d800000<>+0(SB), Y2, Y2
+	VANDPS     Y1, Y2, Y2
 	VADDPS     (BX)(CX*2), Y5, Y5
-	VANDPS     magnitudeMask<>+0(SB), Y5, Y4
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y4, Y5, Y5
+	VANDPS     allButSign<>+0(SB), Y5, Y1
+	VCMPPS     $0x0d, float2d800000<>+0(SB), Y1, Y1
+	VANDPS     Y5, Y1, Y1
 	VADDPS     (BX)(DX*1), Y0, Y0
-	VANDPS     magnitudeMask<>+0(SB), Y0, Y4
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y4, Y0, Y0
-	VMOVUPS    Y6, (AX)
-	VMOVUPS    Y7, (AX)(CX*1)
-	VMOVUPS    Y3, (AX)(CX*2)
-	VMOVUPS    Y8, (AX)(DX*1)
-	VMOVUPS    Y2, (BX)
-	VMOVUPS    Y1, (BX)(CX*1)
-	VMOVUPS    Y5, (BX)(CX*2)
-	VMOVUPS    Y0, (BX)(DX*1)
-	VUNPCKLPS  Y7, Y6, Y4
-	VUNPCKHPS  Y7, Y6, Y6
-	VUNPCKLPS  Y8, Y3, Y7
-	VUNPCKHPS  Y8, Y3, Y3
-	VUNPCKLPS  Y1, Y2, Y8
-	VUNPCKHPS  Y1, Y2, Y1
-	VUNPCKLPS  Y0, Y5, Y2
-	VUNPCKHPS  Y0, Y5, Y0
-	VUNPCKLPD  Y7, Y4, Y5
-	VUNPCKHPD  Y7, Y4, Y4
-	VUNPCKLPD  Y3, Y6, Y7
-	VUNPCKHPD  Y3, Y6, Y3
-	VUNPCKLPD  Y2, Y8, Y6
-	VUNPCKHPD  Y2, Y8, Y2
-	VUNPCKLPD  Y0, Y1, Y8
-	VUNPCKHPD  Y0, Y1, Y0
-	VPERM2F128 $0x20, Y6, Y5, Y1
-	VPERM2F128 $0x31, Y6, Y5, Y5
-	VPERM2F128 $0x20, Y2, Y4, Y6
-	VPERM2F128 $0x31, Y2, Y4, Y2
-	VPERM2F128 $0x20, Y8, Y7, Y4
-	VPERM2F128 $0x31, Y8, Y7, Y7
-	VPERM2F128 $0x20, Y0, Y3, Y8
-	VPERM2F128 $0x31, Y0, Y3, Y0
-	VMOVUPS    Y1, (SI)
-	VMOVUPS    Y6, (SI)(DI*1)
-	VMOVUPS    Y4, (SI)(DI*2)
+	VANDPS     allButSign<>+0(SB), Y0, Y5
+	VCMPPS     $0x0d, float2d800000<>+0(SB), Y5, Y5
+	VANDPS     Y0, Y5, Y5
+	VMOVUPS    Y4, (AX)
+	VMOVUPS    Y6, (AX)(CX*1)
+	VMOVUPS    Y7, (AX)(CX*2)
+	VMOVUPS    Y3, (AX)(DX*1)
+	VMOVUPS    Y8, (BX)
+	VMOVUPS    Y2, (BX)(CX*1)
+	VMOVUPS    Y1, (BX)(CX*2)
+	VMOVUPS    Y5, (BX)(DX*1)
+	VUNPCKLPS  Y6, Y4, Y0
+	VUNPCKHPS  Y6, Y4, Y4
+	VUNPCKLPS  Y3, Y7, Y6
+	VUNPCKHPS  Y3, Y7, Y3
+	VUNPCKLPS  Y2, Y8, Y7
+	VUNPCKHPS  Y2, Y8, Y2
+	VUNPCKLPS  Y5, Y1, Y8
+	VUNPCKHPS  Y5, Y1, Y1
+	VUNPCKLPD  Y6, Y0, Y5
+	VUNPCKHPD  Y6, Y0, Y0
+	VUNPCKLPD  Y3, Y4, Y6
+	VUNPCKHPD  Y3, Y4, Y3
+	VUNPCKLPD  Y8, Y7, Y4
+	VUNPCKHPD  Y8, Y7, Y7
+	VUNPCKLPD  Y1, Y2, Y8
+	VUNPCKHPD  Y1, Y2, Y1
+	VPERM2F128 $0x20, Y4, Y5, Y2
+	VPERM2F128 $0x31, Y4, Y5, Y4
+	VPERM2F128 $0x20, Y7, Y0, Y5
+	VPERM2F128 $0x31, Y7, Y0, Y0
+	VPERM2F128 $0x20, Y8, Y6, Y7
+	VPERM2F128 $0x31, Y8, Y6, Y6
+	VPERM2F128 $0x20, Y1, Y3, Y8
+	VPERM2F128 $0x31, Y1, Y3, Y1
+	VMOVUPS    Y2, (SI)
+	VMOVUPS    Y5, (SI)(DI*1)
+	VMOVUPS    Y7, (SI)(DI*2)
 	VMOVUPS    Y8, (SI)(R8*1)
-	VMOVUPS    Y5, (R9)
-	VMOVUPS    Y2, (R9)(DI*1)
-	VMOVUPS    Y7, (R9)(DI*2)
-	VMOVUPS    Y0, (R9)(R8*1)
+	VMOVUPS    Y4, (R9)
+	VMOVUPS    Y0, (R9)(DI*1)
+	VMOVUPS    Y6, (R9)(DI*2)
+	VMOVUPS    Y1, (R9)(R8*1)
 	VZEROUPPER
 	RET
 
@@ -804,9 +1255,9 @@ TEXT ·overlapsAVX2(SB), NOSPLIT, $0-76
 	LEAQ         (DX)(DX*2), BX
 	MOVQ         dst_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done23
+	JLE          done39
 
-again24:
+again40:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -814,9 +1265,9 @@ again24:
 	MOVQ   state_base+48(FP), DI
 	MOVQ   DX, R8
 	TESTQ  R8, R8
-	JLE    done25
+	JLE    done41
 
-again26:
+again42:
 	VMOVUPS (DI), Y8
 	VXORPS  (CX), Y8, Y9
 	VPSRLW  $0x04, Y9, Y10
@@ -853,9 +1304,9 @@ again26:
 	ADDQ    $+32, CX
 	ADDQ    $+32, DI
 	SUBQ    $+32, R8
-	JG      again26
+	JG      again42
 
-done25:
+done41:
 	VPSLLQ       $0x20, Y5, Y5
 	VORPS        Y5, Y4, Y4
 	VPSLLQ       $0x20, Y7, Y5
@@ -871,9 +1322,9 @@ done25:
 	ADDQ         BX, CX
 	ADDQ         $+16, AX
 	SUBQ         $+4, SI
-	JG           again24
+	JG           again40
 
-done23:
+done39:
 	VZEROUPPER
 	RET
 
@@ -907,288 +1358,262 @@ DATA nibbles<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA nibbles<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL nibbles<>(SB), RODATA|NOPTR, $64
 
-// func scanNarrowAVX2(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)
+// func tabulateNarrowAVX2(dst [][256]byte, x []int32)
 // Requires: AVX, AVX2
-TEXT ·scanNarrowAVX2(SB), NOSPLIT, $0-80
-	MOVQ  sums_base+0(FP), AX
-	MOVQ  matrix_base+24(FP), CX
-	MOVQ  stride+48(FP), DX
-	SHLQ  $0x06, DX
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done27
+TEXT ·tabulateNarrowAVX2(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	VMOVUPS thirdInput<>+0(SB), Y0
+	VMOVUPS fourthInput<>+0(SB), Y1
+	VMOVUPS bytePlanes<>+0(SB), Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    dst_len+8(FP), DX
+	TESTQ   DX, DX
+	JLE     done43
 
-again28:
-	MOVQ   CX, SI
-	ADDQ   DX, CX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	MOVQ   tables_base+56(FP), DI
-	MOVQ   tables_len+64(FP), R8
-	TESTQ  R8, R8
-	JLE    done29
+again44:
+	VMOVUPS     (CX), Y4
+	VPMINSD     Y3, Y4, Y5
+	VPSHUFD     $0x4e, Y5, Y6
+	VPADDD      Y6, Y5, Y5
+	VPSHUFD     $0xb1, Y5, Y6
+	VPADDD      Y6, Y5, Y5
+	VPSHUFB     Y0, Y4, Y6
+	VPSHUFB     Y1, Y4, Y7
+	VPADDD      Y6, Y7, Y6
+	VPSUBD      Y5, Y6, Y5
+	VPSHUFD     $0x55, Y4, Y6
+	VPADDD      Y6, Y5, Y6
+	VPSHUFD     $0x00, Y4, Y4
+	VPADDD      Y4, Y5, Y7
+	VPADDD      Y4, Y6, Y4
+	VPSHUFB     Y2, Y5, Y5
+	VPSHUFB     Y2, Y6, Y6
+	VPSHUFB     Y2, Y7, Y7
+	VPSHUFB     Y2, Y4, Y4
+	VPUNPCKLDQ  Y6, Y5, Y5
+	VPUNPCKLDQ  Y4, Y7, Y4
+	VPUNPCKLQDQ Y4, Y5, Y6
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VANDPS      lowPlane<>+0(SB), Y6, Y5
+	VXORPS      Y5, Y6, Y6
+	VPSRLW      $0x06, Y6, Y6
+	VPSLLW      $0x02, Y4, Y4
+	VORPS       Y6, Y4, Y4
+	VMOVUPS     Y5, (AX)
+	VMOVUPS     Y4, 64(AX)
+	VMOVUPS     32(CX), Y4
+	VPMINSD     Y3, Y4, Y5
+	VPSHUFD     $0x4e, Y5, Y6
+	VPADDD      Y6, Y5, Y5
+	VPSHUFD     $0xb1, Y5, Y6
+	VPADDD      Y6, Y5, Y5
+	VPSHUFB     Y0, Y4, Y6
+	VPSHUFB     Y1, Y4, Y7
+	VPADDD      Y6, Y7, Y6
+	VPSUBD      Y5, Y6, Y5
+	VPSHUFD     $0x55, Y4, Y6
+	VPADDD      Y6, Y5, Y6
+	VPSHUFD     $0x00, Y4, Y4
+	VPADDD      Y4, Y5, Y7
+	VPADDD      Y4, Y6, Y4
+	VPSHUFB     Y2, Y5, Y5
+	VPSHUFB     Y2, Y6, Y6
+	VPSHUFB     Y2, Y7, Y7
+	VPSHUFB     Y2, Y4, Y4
+	VPUNPCKLDQ  Y6, Y5, Y5
+	VPUNPCKLDQ  Y4, Y7, Y4
+	VPUNPCKLQDQ Y4, Y5, Y6
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VANDPS      lowPlane<>+0(SB), Y6, Y5
+	VXORPS      Y5, Y6, Y6
+	VPSRLW      $0x06, Y6, Y6
+	VPSLLW      $0x02, Y4, Y4
+	VORPS       Y6, Y4, Y4
+	VMOVUPS     Y5, 32(AX)
+	VMOVUPS     Y4, 96(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+256, AX
+	SUBQ        $+1, DX
+	JG          again44
 
-again30:
-	VMOVUPS        (SI), Y6
-	VMOVUPS        32(SI), Y7
-	VBROADCASTI128 (DI), Y8
-	VPSHUFB        Y6, Y8, Y9
-	VPADDW         Y9, Y0, Y0
-	VPSRLW         $0x08, Y9, Y9
-	VPADDW         Y9, Y1, Y1
-	VPSHUFB        Y7, Y8, Y8
-	VPADDW         Y8, Y3, Y3
-	VPSRLW         $0x08, Y8, Y8
-	VPADDW         Y8, Y4, Y4
-	VBROADCASTI128 16(DI), Y8
-	VPSHUFB        Y6, Y8, Y6
-	VPADDB         Y6, Y2, Y2
-	VPSHUFB        Y7, Y8, Y6
-	VPADDB         Y6, Y5, Y5
-	ADDQ           $+64, SI
-	ADDQ           $+64, DI
-	SUBQ           $+1, R8
-	JG             again30
-
-done29:
-	VPSLLW       $0x08, Y1, Y6
-	VPSUBW       Y6, Y0, Y0
-	VPSLLW       $0x08, Y2, Y6
-	VPADDW       Y6, Y0, Y0
-	VPSRLW       $0x08, Y2, Y2
-	VPSLLW       $0x08, Y2, Y2
-	VPADDW       Y2, Y1, Y1
-	VPMOVZXWD    X0, Y2
-	VPADDD       (AX), Y2, Y2
-	VMOVUPS      Y2, (AX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVZXWD    X0, Y0
-	VPADDD       32(AX), Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	VPMOVZXWD    X1, Y0
-	VPADDD       64(AX), Y0, Y0
-	VMOVUPS      Y0, 64(AX)
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVZXWD    X1, Y0
-	VPADDD       96(AX), Y0, Y0
-	VMOVUPS      Y0, 96(AX)
-	VPSLLW       $0x08, Y4, Y0
-	VPSUBW       Y0, Y3, Y3
-	VPSLLW       $0x08, Y5, Y0
-	VPADDW       Y0, Y3, Y3
-	VPSRLW       $0x08, Y5, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VPADDW       Y0, Y4, Y4
-	VPMOVZXWD    X3, Y0
-	VPADDD       128(AX), Y0, Y0
-	VMOVUPS      Y0, 128(AX)
-	VEXTRACTI128 $0x01, Y3, X3
-	VPMOVZXWD    X3, Y0
-	VPADDD       160(AX), Y0, Y0
-	VMOVUPS      Y0, 160(AX)
-	VPMOVZXWD    X4, Y0
-	VPADDD       192(AX), Y0, Y0
-	VMOVUPS      Y0, 192(AX)
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVZXWD    X4, Y0
-	VPADDD       224(AX), Y0, Y0
-	VMOVUPS      Y0, 224(AX)
-	ADDQ         $+256, AX
-	SUBQ         $+64, BX
-	JG           again28
-
-done27:
+done43:
 	VZEROUPPER
 	RET
 
-// func scanWideAVX2(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)
+DATA thirdInput<>+0(SB)/8, $0x8080808080808080
+DATA thirdInput<>+8(SB)/8, $0x0b0a09080b0a0908
+DATA thirdInput<>+16(SB)/8, $0x8080808080808080
+DATA thirdInput<>+24(SB)/8, $0x0b0a09080b0a0908
+DATA thirdInput<>+32(SB)/8, $0x8080808080808080
+DATA thirdInput<>+40(SB)/8, $0x0b0a09080b0a0908
+DATA thirdInput<>+48(SB)/8, $0x8080808080808080
+DATA thirdInput<>+56(SB)/8, $0x0b0a09080b0a0908
+GLOBL thirdInput<>(SB), RODATA|NOPTR, $64
+
+DATA fourthInput<>+0(SB)/8, $0x0f0e0d0c80808080
+DATA fourthInput<>+8(SB)/8, $0x0f0e0d0c80808080
+DATA fourthInput<>+16(SB)/8, $0x0f0e0d0c80808080
+DATA fourthInput<>+24(SB)/8, $0x0f0e0d0c80808080
+DATA fourthInput<>+32(SB)/8, $0x0f0e0d0c80808080
+DATA fourthInput<>+40(SB)/8, $0x0f0e0d0c80808080
+DATA fourthInput<>+48(SB)/8, $0x0f0e0d0c80808080
+DATA fourthInput<>+56(SB)/8, $0x0f0e0d0c80808080
+GLOBL fourthInput<>(SB), RODATA|NOPTR, $64
+
+DATA bytePlanes<>+0(SB)/8, $0x0d0905010c080400
+DATA bytePlanes<>+8(SB)/8, $0x0f0b07030e0a0602
+DATA bytePlanes<>+16(SB)/8, $0x0d0905010c080400
+DATA bytePlanes<>+24(SB)/8, $0x0f0b07030e0a0602
+DATA bytePlanes<>+32(SB)/8, $0x0d0905010c080400
+DATA bytePlanes<>+40(SB)/8, $0x0f0b07030e0a0602
+DATA bytePlanes<>+48(SB)/8, $0x0d0905010c080400
+DATA bytePlanes<>+56(SB)/8, $0x0f0b07030e0a0602
+GLOBL bytePlanes<>(SB), RODATA|NOPTR, $64
+
+DATA lowPlane<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lowPlane<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lowPlane<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lowPlane<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lowPlane<>+32(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lowPlane<>+40(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lowPlane<>+48(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lowPlane<>+56(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL lowPlane<>(SB), RODATA|NOPTR, $64
+
+// func tabulateWideAVX2(dst [][256]byte, x []int32)
 // Requires: AVX, AVX2
-TEXT ·scanWideAVX2(SB), NOSPLIT, $0-80
-	MOVQ  sums_base+0(FP), AX
-	MOVQ  matrix_base+24(FP), CX
-	MOVQ  stride+48(FP), DX
-	SHLQ  $0x06, DX
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done31
+TEXT ·tabulateWideAVX2(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	VMOVUPS thirdInput<>+0(SB), Y0
+	VMOVUPS fourthInput<>+0(SB), Y1
+	VMOVUPS bytePlanes<>+0(SB), Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    dst_len+8(FP), DX
+	TESTQ   DX, DX
+	JLE     done45
 
-again32:
-	MOVQ   CX, SI
-	ADDQ   DX, CX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   tables_base+56(FP), DI
-	MOVQ   tables_len+64(FP), R8
-	TESTQ  R8, R8
-	JLE    done33
+again46:
+	VMOVUPS     (CX), Y4
+	VPMINSD     Y3, Y4, Y5
+	VPSHUFD     $0x4e, Y5, Y6
+	VPADDD      Y6, Y5, Y5
+	VPSHUFD     $0xb1, Y5, Y6
+	VPADDD      Y6, Y5, Y5
+	VPSHUFB     Y0, Y4, Y6
+	VPSHUFB     Y1, Y4, Y7
+	VPADDD      Y6, Y7, Y6
+	VPSUBD      Y5, Y6, Y5
+	VPSHUFD     $0x55, Y4, Y6
+	VPADDD      Y6, Y5, Y6
+	VPSHUFD     $0x00, Y4, Y4
+	VPADDD      Y4, Y5, Y7
+	VPADDD      Y4, Y6, Y4
+	VPSHUFB     Y2, Y5, Y5
+	VPSHUFB     Y2, Y6, Y6
+	VPSHUFB     Y2, Y7, Y7
+	VPSHUFB     Y2, Y4, Y4
+	VPUNPCKLDQ  Y6, Y5, Y8
+	VPUNPCKLDQ  Y4, Y7, Y9
+	VPUNPCKLQDQ Y9, Y8, Y10
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VPUNPCKHDQ  Y6, Y5, Y5
+	VPUNPCKHDQ  Y4, Y7, Y4
+	VPUNPCKLQDQ Y4, Y5, Y4
+	VMOVUPS     Y10, (AX)
+	VMOVUPS     Y8, 64(AX)
+	VMOVUPS     Y4, 128(AX)
+	VMOVUPS     32(CX), Y4
+	VPMINSD     Y3, Y4, Y5
+	VPSHUFD     $0x4e, Y5, Y6
+	VPADDD      Y6, Y5, Y5
+	VPSHUFD     $0xb1, Y5, Y6
+	VPADDD      Y6, Y5, Y5
+	VPSHUFB     Y0, Y4, Y6
+	VPSHUFB     Y1, Y4, Y7
+	VPADDD      Y6, Y7, Y6
+	VPSUBD      Y5, Y6, Y5
+	VPSHUFD     $0x55, Y4, Y6
+	VPADDD      Y6, Y5, Y6
+	VPSHUFD     $0x00, Y4, Y4
+	VPADDD      Y4, Y5, Y7
+	VPADDD      Y4, Y6, Y4
+	VPSHUFB     Y2, Y5, Y5
+	VPSHUFB     Y2, Y6, Y6
+	VPSHUFB     Y2, Y7, Y7
+	VPSHUFB     Y2, Y4, Y4
+	VPUNPCKLDQ  Y6, Y5, Y8
+	VPUNPCKLDQ  Y4, Y7, Y9
+	VPUNPCKLQDQ Y9, Y8, Y10
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VPUNPCKHDQ  Y6, Y5, Y5
+	VPUNPCKHDQ  Y4, Y7, Y4
+	VPUNPCKLQDQ Y4, Y5, Y4
+	VMOVUPS     Y10, 32(AX)
+	VMOVUPS     Y8, 96(AX)
+	VMOVUPS     Y4, 160(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+256, AX
+	SUBQ        $+1, DX
+	JG          again46
 
-again34:
-	VMOVUPS        (SI), Y12
-	VMOVUPS        32(SI), Y13
-	VBROADCASTI128 (DI), Y14
-	VPSHUFB        Y12, Y14, Y15
-	VPADDW         Y15, Y0, Y0
-	VPSRLW         $0x08, Y15, Y15
-	VPADDW         Y15, Y1, Y1
-	VPSHUFB        Y13, Y14, Y14
-	VPADDW         Y14, Y6, Y6
-	VPSRLW         $0x08, Y14, Y14
-	VPADDW         Y14, Y7, Y7
-	VBROADCASTI128 16(DI), Y14
-	VPSHUFB        Y12, Y14, Y15
-	VPADDW         Y15, Y2, Y2
-	VPSRLW         $0x08, Y15, Y15
-	VPADDW         Y15, Y3, Y3
-	VPSHUFB        Y13, Y14, Y14
-	VPADDW         Y14, Y8, Y8
-	VPSRLW         $0x08, Y14, Y14
-	VPADDW         Y14, Y9, Y9
-	VBROADCASTI128 32(DI), Y14
-	VPSHUFB        Y12, Y14, Y12
-	VPADDW         Y12, Y4, Y4
-	VPSRLW         $0x08, Y12, Y12
-	VPADDW         Y12, Y5, Y5
-	VPSHUFB        Y13, Y14, Y12
-	VPADDW         Y12, Y10, Y10
-	VPSRLW         $0x08, Y12, Y12
-	VPADDW         Y12, Y11, Y11
-	ADDQ           $+64, SI
-	ADDQ           $+64, DI
-	SUBQ           $+1, R8
-	JG             again34
+done45:
+	VZEROUPPER
+	RET
 
-done33:
-	VPSLLW       $0x08, Y1, Y12
-	VPSUBW       Y12, Y0, Y0
-	VPMOVZXWD    X0, Y12
-	VPADDD       (AX), Y12, Y12
-	VMOVUPS      Y12, (AX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVZXWD    X0, Y0
-	VPADDD       32(AX), Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	VPMOVZXWD    X1, Y0
-	VPADDD       64(AX), Y0, Y0
-	VMOVUPS      Y0, 64(AX)
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVZXWD    X1, Y0
-	VPADDD       96(AX), Y0, Y0
-	VMOVUPS      Y0, 96(AX)
-	VPSLLW       $0x08, Y3, Y0
-	VPSUBW       Y0, Y2, Y2
-	VPMOVZXWD    X2, Y0
-	VPSLLD       $0x08, Y0, Y0
-	VPADDD       (AX), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVZXWD    X2, Y0
-	VPSLLD       $0x08, Y0, Y0
-	VPADDD       32(AX), Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	VPMOVZXWD    X3, Y0
-	VPSLLD       $0x08, Y0, Y0
-	VPADDD       64(AX), Y0, Y0
-	VMOVUPS      Y0, 64(AX)
-	VEXTRACTI128 $0x01, Y3, X3
-	VPMOVZXWD    X3, Y0
-	VPSLLD       $0x08, Y0, Y0
-	VPADDD       96(AX), Y0, Y0
-	VMOVUPS      Y0, 96(AX)
-	VPSLLW       $0x08, Y5, Y0
-	VPSUBW       Y0, Y4, Y4
-	VPMOVZXWD    X4, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPADDD       (AX), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVZXWD    X4, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPADDD       32(AX), Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	VPMOVZXWD    X5, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPADDD       64(AX), Y0, Y0
-	VMOVUPS      Y0, 64(AX)
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVZXWD    X5, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPADDD       96(AX), Y0, Y0
-	VMOVUPS      Y0, 96(AX)
-	VPSLLW       $0x08, Y7, Y0
-	VPSUBW       Y0, Y6, Y6
-	VPMOVZXWD    X6, Y0
-	VPADDD       128(AX), Y0, Y0
-	VMOVUPS      Y0, 128(AX)
-	VEXTRACTI128 $0x01, Y6, X6
-	VPMOVZXWD    X6, Y0
-	VPADDD       160(AX), Y0, Y0
-	VMOVUPS      Y0, 160(AX)
-	VPMOVZXWD    X7, Y0
-	VPADDD       192(AX), Y0, Y0
-	VMOVUPS      Y0, 192(AX)
-	VEXTRACTI128 $0x01, Y7, X7
-	VPMOVZXWD    X7, Y0
-	VPADDD       224(AX), Y0, Y0
-	VMOVUPS      Y0, 224(AX)
-	VPSLLW       $0x08, Y9, Y0
-	VPSUBW       Y0, Y8, Y8
-	VPMOVZXWD    X8, Y0
-	VPSLLD       $0x08, Y0, Y0
-	VPADDD       128(AX), Y0, Y0
-	VMOVUPS      Y0, 128(AX)
-	VEXTRACTI128 $0x01, Y8, X8
-	VPMOVZXWD    X8, Y0
-	VPSLLD       $0x08, Y0, Y0
-	VPADDD       160(AX), Y0, Y0
-	VMOVUPS      Y0, 160(AX)
-	VPMOVZXWD    X9, Y0
-	VPSLLD       $0x08, Y0, Y0
-	VPADDD       192(AX), Y0, Y0
-	VMOVUPS      Y0, 192(AX)
-	VEXTRACTI128 $0x01, Y9, X9
-	VPMOVZXWD    X9, Y0
-	VPSLLD       $0x08, Y0, Y0
-	VPADDD       224(AX), Y0, Y0
-	VMOVUPS      Y0, 224(AX)
-	VPSLLW       $0x08, Y11, Y0
-	VPSUBW       Y0, Y10, Y10
-	VPMOVZXWD    X10, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPADDD       128(AX), Y0, Y0
-	VMOVUPS      Y0, 128(AX)
-	VEXTRACTI128 $0x01, Y10, X10
-	VPMOVZXWD    X10, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPADDD       160(AX), Y0, Y0
-	VMOVUPS      Y0, 160(AX)
-	VPMOVZXWD    X11, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPADDD       192(AX), Y0, Y0
-	VMOVUPS      Y0, 192(AX)
-	VEXTRACTI128 $0x01, Y11, X11
-	VPMOVZXWD    X11, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPADDD       224(AX), Y0, Y0
-	VMOVUPS      Y0, 224(AX)
-	ADDQ         $+256, AX
-	SUBQ         $+64, BX
-	JG           again32
+// func quantiseAVX2(dst []int32, rates []float32, scale float32)
+// Requires: AVX
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rates_base+24(FP), CX
+	VBROADCASTSS scale+48(FP), Y0
+	MOVQ         dst_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done47
 
-done31:
+again48:
+	VMULPS    (CX), Y0, Y1
+	VCVTPS2DQ Y1, Y1
+	VMOVUPS   Y1, (AX)
+	ADDQ      $+32, AX
+	ADDQ      $+32, CX
+	SUBQ      $+8, DX
+	JG        again48
+
+done47:
+	VZEROUPPER
+	RET
+
+// func hebbianFieldsAVX2(fields []float32, sums []int32, diagonal []float32, rates []float32, scale float32, shift float32)
+// Requires: AVX
+TEXT ·hebbianFieldsAVX2(SB), NOSPLIT, $0-104
+	MOVQ         fields_base+0(FP), AX
+	MOVQ         sums_base+24(FP), CX
+	MOVQ         diagonal_base+48(FP), DX
+	MOVQ         rates_base+72(FP), BX
+	VBROADCASTSS scale+96(FP), Y0
+	VBROADCASTSS shift+100(FP), Y1
+	MOVQ         fields_len+8(FP), SI
+	TESTQ        SI, SI
+	JLE          done49
+
+again50:
+	VCVTDQ2PS (CX), Y2
+	VMULPS    Y0, Y2, Y2
+	VADDPS    Y1, Y2, Y2
+	VMOVUPS   (BX), Y3
+	VMULPS    (DX), Y3, Y3
+	VSUBPS    Y3, Y2, Y2
+	VMOVUPS   Y2, (AX)
+	ADDQ      $+32, AX
+	ADDQ      $+32, CX
+	ADDQ      $+32, DX
+	ADDQ      $+32, BX
+	SUBQ      $+8, SI
+	JG        again50
+
+done49:
 	VZEROUPPER
 	RET
 
@@ -1208,9 +1633,9 @@ TEXT ·addColumnsAVX2(SB), NOSPLIT, $0-96
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done35
+	JLE     done51
 
-again36:
+again52:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -1224,15 +1649,15 @@ again36:
 	VPADDD 224(SI), Y7, Y7
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again36
+	JG     again52
 
-done35:
+done51:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done37
+	JLE   done53
 
-again38:
+again54:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -1246,9 +1671,9 @@ again38:
 	VPSUBD 224(SI), Y7, Y7
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again38
+	JG     again54
 
-done37:
+done53:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -1286,9 +1711,9 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
 	VXORPS Y11, Y11, Y11
 	MOVQ   panel_len+32(FP), R10
 	TESTQ  R10, R10
-	JLE    done39
+	JLE    done55
 
-again40:
+again56:
 	PREFETCHT0   1536(R8)
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -1376,9 +1801,9 @@ again40:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again40
+	JG           again56
 
-done39:
+done55:
 	MOVQ    fields+0(FP), R8
 	MOVQ    first+16(FP), R9
 	MOVQ    (R8), R10
@@ -1415,9 +1840,9 @@ done39:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    panel_len+32(FP), R10
 	TESTQ   R10, R10
-	JLE     done41
+	JLE     done57
 
-again42:
+again58:
 	PREFETCHT0   1600(R8)
 	VMOVUPS      64(R8), Y12
 	VMOVUPS      96(R8), Y13
@@ -1505,9 +1930,9 @@ again42:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again42
+	JG           again58
 
-done41:
+done57:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
@@ -1544,90 +1969,173 @@ TEXT ·relaxSigmoidAVX2(SB), NOSPLIT, $0-68
 	VBROADCASTSS step+64(FP), Y4
 	VMOVUPS      float3f800000<>+0(SB), Y5
 	VSUBPS       Y4, Y5, Y5
-	VMOVUPS      floatbf800000<>+0(SB), Y6
-	VXORPS       float3f800000<>+0(SB), Y6, Y6
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done43
+	JLE          done59
 
-again44:
-	VMOVUPS (CX), Y7
-	VMOVUPS 32(CX), Y8
+again60:
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	VMOVUPS 64(CX), Y8
+	VMOVUPS 96(CX), Y9
+	VSUBPS  Y3, Y6, Y6
 	VSUBPS  Y3, Y7, Y7
 	VSUBPS  Y3, Y8, Y8
+	VSUBPS  Y3, Y9, Y9
+	VMULPS  Y2, Y6, Y6
 	VMULPS  Y2, Y7, Y7
 	VMULPS  Y2, Y8, Y8
-	VMULPS  floatc038aa3b<>+0(SB), Y7, Y7
-	VMULPS  floatc038aa3b<>+0(SB), Y8, Y8
-	VMAXPS  floatc2200000<>+0(SB), Y7, Y7
-	VMAXPS  floatc2200000<>+0(SB), Y8, Y8
-	VMINPS  float42200000<>+0(SB), Y7, Y7
-	VMINPS  float42200000<>+0(SB), Y8, Y8
-	VADDPS  float4b400000<>+0(SB), Y7, Y9
-	VADDPS  float4b400000<>+0(SB), Y8, Y10
-	VSUBPS  float4b400000<>+0(SB), Y9, Y11
-	VSUBPS  float4b400000<>+0(SB), Y10, Y12
+	VMULPS  Y2, Y9, Y9
+	VMOVUPS floatc038aa3b<>+0(SB), Y10
+	VMULPS  Y10, Y6, Y6
+	VMULPS  Y10, Y7, Y7
+	VMULPS  Y10, Y8, Y8
+	VMULPS  Y10, Y9, Y9
+	VMOVUPS floatc2200000<>+0(SB), Y10
+	VMAXPS  Y10, Y6, Y6
+	VMAXPS  Y10, Y7, Y7
+	VMAXPS  Y10, Y8, Y8
+	VMAXPS  Y10, Y9, Y9
+	VMOVUPS float42200000<>+0(SB), Y10
+	VMINPS  Y10, Y6, Y6
+	VMINPS  Y10, Y7, Y7
+	VMINPS  Y10, Y8, Y8
+	VMINPS  Y10, Y9, Y9
+	VMOVUPS float4b400000<>+0(SB), Y10
+	VADDPS  Y10, Y6, Y11
+	VPSLLD  $0x17, Y11, Y12
+	VMOVUPS Y12, (CX)
+	VSUBPS  Y10, Y11, Y11
+	VSUBPS  Y11, Y6, Y6
+	VADDPS  Y10, Y7, Y11
+	VPSLLD  $0x17, Y11, Y12
+	VMOVUPS Y12, 32(CX)
+	VSUBPS  Y10, Y11, Y11
 	VSUBPS  Y11, Y7, Y7
-	VSUBPS  Y12, Y8, Y8
-	VMULPS  float39218489<>+0(SB), Y7, Y11
-	VMULPS  float39218489<>+0(SB), Y8, Y12
-	VADDPS  float3aaec3ff<>+0(SB), Y11, Y11
-	VADDPS  float3aaec3ff<>+0(SB), Y12, Y12
-	VMULPS  Y7, Y11, Y11
-	VMULPS  Y8, Y12, Y12
-	VADDPS  float3c1d955b<>+0(SB), Y11, Y11
-	VADDPS  float3c1d955b<>+0(SB), Y12, Y12
-	VMULPS  Y7, Y11, Y11
-	VMULPS  Y8, Y12, Y12
-	VADDPS  float3d635847<>+0(SB), Y11, Y11
-	VADDPS  float3d635847<>+0(SB), Y12, Y12
-	VMULPS  Y7, Y11, Y11
-	VMULPS  Y8, Y12, Y12
-	VADDPS  float3e75fdf0<>+0(SB), Y11, Y11
-	VADDPS  float3e75fdf0<>+0(SB), Y12, Y12
-	VMULPS  Y7, Y11, Y11
-	VMULPS  Y8, Y12, Y12
-	VADDPS  float3f317218<>+0(SB), Y11, Y11
-	VADDPS  float3f317218<>+0(SB), Y12, Y12
-	VMULPS  Y7, Y11, Y7
-	VMULPS  Y8, Y12, Y8
-	VADDPS  float3f800000<>+0(SB), Y7, Y7
-	VADDPS  float3f800000<>+0(SB), Y8, Y8
-	VMOVUPS float3f800000<>+0(SB), Y11
-	VPSLLD  $0x17, Y9, Y9
-	VPSLLD  $0x17, Y10, Y10
-	VPADDD  Y9, Y7, Y7
-	VPADDD  Y10, Y8, Y8
-	VADDPS  Y11, Y7, Y7
-	VADDPS  Y11, Y8, Y8
-	VDIVPS  Y7, Y11, Y7
-	VDIVPS  Y8, Y11, Y8
-	VMOVUPS (AX), Y9
-	VMOVUPS 32(AX), Y10
-	VSUBPS  Y9, Y7, Y11
-	VSUBPS  Y10, Y8, Y12
-	VANDNPS Y11, Y6, Y11
-	VMAXPS  Y11, Y0, Y0
-	VANDNPS Y12, Y6, Y11
-	VMAXPS  Y11, Y1, Y1
-	VMULPS  Y4, Y7, Y7
-	VMULPS  Y4, Y8, Y8
-	VMULPS  Y5, Y9, Y9
-	VMULPS  Y5, Y10, Y10
-	VADDPS  Y9, Y7, Y7
+	VADDPS  Y10, Y8, Y11
+	VPSLLD  $0x17, Y11, Y12
+	VMOVUPS Y12, 64(CX)
+	VSUBPS  Y10, Y11, Y11
+	VSUBPS  Y11, Y8, Y8
+	VADDPS  Y10, Y9, Y11
+	VPSLLD  $0x17, Y11, Y12
+	VMOVUPS Y12, 96(CX)
+	VSUBPS  Y10, Y11, Y10
+	VSUBPS  Y10, Y9, Y9
+	VMOVUPS float39218489<>+0(SB), Y10
+	VMULPS  Y10, Y6, Y11
+	VMULPS  Y10, Y7, Y12
+	VMULPS  Y10, Y8, Y13
+	VMULPS  Y10, Y9, Y10
+	VMOVUPS float3aaec3ff<>+0(SB), Y14
+	VADDPS  Y14, Y11, Y11
+	VADDPS  Y14, Y12, Y12
+	VADDPS  Y14, Y13, Y13
+	VADDPS  Y14, Y10, Y10
+	VMULPS  Y6, Y11, Y11
+	VMULPS  Y7, Y12, Y12
+	VMULPS  Y8, Y13, Y13
+	VMULPS  Y9, Y10, Y10
+	VMOVUPS float3c1d955b<>+0(SB), Y14
+	VADDPS  Y14, Y11, Y11
+	VADDPS  Y14, Y12, Y12
+	VADDPS  Y14, Y13, Y13
+	VADDPS  Y14, Y10, Y10
+	VMULPS  Y6, Y11, Y11
+	VMULPS  Y7, Y12, Y12
+	VMULPS  Y8, Y13, Y13
+	VMULPS  Y9, Y10, Y10
+	VMOVUPS float3d635847<>+0(SB), Y14
+	VADDPS  Y14, Y11, Y11
+	VADDPS  Y14, Y12, Y12
+	VADDPS  Y14, Y13, Y13
+	VADDPS  Y14, Y10, Y10
+	VMULPS  Y6, Y11, Y11
+	VMULPS  Y7, Y12, Y12
+	VMULPS  Y8, Y13, Y13
+	VMULPS  Y9, Y10, Y10
+	VMOVUPS float3e75fdf0<>+0(SB), Y14
+	VADDPS  Y14, Y11, Y11
+	VADDPS  Y14, Y12, Y12
+	VADDPS  Y14, Y13, Y13
+	VADDPS  Y14, Y10, Y10
+	VMULPS  Y6, Y11, Y11
+	VMULPS  Y7, Y12, Y12
+	VMULPS  Y8, Y13, Y13
+	VMULPS  Y9, Y10, Y10
+	VMOVUPS float3f317218<>+0(SB), Y14
+	VADDPS  Y14, Y11, Y11
+	VADDPS  Y14, Y12, Y12
+	VADDPS  Y14, Y13, Y13
+	VADDPS  Y14, Y10, Y10
+	VMULPS  Y6, Y11, Y6
+	VMULPS  Y7, Y12, Y7
+	VMULPS  Y8, Y13, Y8
+	VMULPS  Y9, Y10, Y9
+	VMOVUPS float3f800000<>+0(SB), Y10
+	VADDPS  Y10, Y6, Y6
+	VADDPS  Y10, Y7, Y7
 	VADDPS  Y10, Y8, Y8
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y7, Y9
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y8, Y10
-	VANDPS  Y9, Y7, Y7
-	VANDPS  Y10, Y8, Y8
-	VMOVUPS Y7, (AX)
-	VMOVUPS Y8, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	SUBQ    $+16, BX
-	JG      again44
+	VADDPS  Y10, Y9, Y9
+	VMOVUPS float3f800000<>+0(SB), Y10
+	VPADDD  (CX), Y6, Y6
+	VADDPS  Y10, Y6, Y6
+	VDIVPS  Y6, Y10, Y6
+	VPADDD  32(CX), Y7, Y7
+	VADDPS  Y10, Y7, Y7
+	VDIVPS  Y7, Y10, Y7
+	VPADDD  64(CX), Y8, Y8
+	VADDPS  Y10, Y8, Y8
+	VDIVPS  Y8, Y10, Y8
+	VPADDD  96(CX), Y9, Y9
+	VADDPS  Y10, Y9, Y9
+	VDIVPS  Y9, Y10, Y9
+	VMOVUPS (AX), Y10
+	VSUBPS  Y10, Y6, Y11
+	VANDPS  allButSign<>+0(SB), Y11, Y11
+	VMAXPS  Y11, Y0, Y0
+	VMULPS  Y4, Y6, Y6
+	VMULPS  Y5, Y10, Y10
+	VADDPS  Y6, Y10, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y10
+	VANDPS  Y6, Y10, Y10
+	VMOVUPS Y10, (AX)
+	VMOVUPS 32(AX), Y6
+	VSUBPS  Y6, Y7, Y10
+	VANDPS  allButSign<>+0(SB), Y10, Y10
+	VMAXPS  Y10, Y1, Y1
+	VMULPS  Y4, Y7, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 32(AX)
+	VMOVUPS 64(AX), Y6
+	VSUBPS  Y6, Y8, Y7
+	VANDPS  allButSign<>+0(SB), Y7, Y7
+	VMAXPS  Y7, Y0, Y0
+	VMULPS  Y4, Y8, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 64(AX)
+	VMOVUPS 96(AX), Y6
+	VSUBPS  Y6, Y9, Y7
+	VANDPS  allButSign<>+0(SB), Y7, Y7
+	VMAXPS  Y7, Y1, Y1
+	VMULPS  Y4, Y9, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 96(AX)
+	ADDQ    $+128, AX
+	ADDQ    $+128, CX
+	SUBQ    $+32, BX
+	JG      again60
 
-done43:
+done59:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
@@ -1642,16 +2150,6 @@ DATA float3f800000<>+40(SB)/8, $0x3f8000003f800000
 DATA float3f800000<>+48(SB)/8, $0x3f8000003f800000
 DATA float3f800000<>+56(SB)/8, $0x3f8000003f800000
 GLOBL float3f800000<>(SB), RODATA|NOPTR, $64
-
-DATA floatbf800000<>+0(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+8(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+16(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+24(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+32(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+40(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+48(SB)/8, $0xbf800000bf800000
-DATA floatbf800000<>+56(SB)/8, $0xbf800000bf800000
-GLOBL floatbf800000<>(SB), RODATA|NOPTR, $64
 
 DATA floatc038aa3b<>+0(SB)/8, $0xc038aa3bc038aa3b
 DATA floatc038aa3b<>+8(SB)/8, $0xc038aa3bc038aa3b
@@ -1776,49 +2274,79 @@ TEXT ·relaxLinearAVX2(SB), NOSPLIT, $0-68
 	VBROADCASTSS step+64(FP), Y4
 	VMOVUPS      float3f800000<>+0(SB), Y5
 	VSUBPS       Y4, Y5, Y5
-	VMOVUPS      floatbf800000<>+0(SB), Y6
-	VXORPS       float3f800000<>+0(SB), Y6, Y6
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done45
+	JLE          done61
 
-again46:
-	VMOVUPS (CX), Y7
-	VMOVUPS 32(CX), Y8
+again62:
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	VMOVUPS 64(CX), Y8
+	VMOVUPS 96(CX), Y9
+	VSUBPS  Y3, Y6, Y6
 	VSUBPS  Y3, Y7, Y7
 	VSUBPS  Y3, Y8, Y8
+	VSUBPS  Y3, Y9, Y9
+	VMULPS  Y2, Y6, Y6
 	VMULPS  Y2, Y7, Y7
 	VMULPS  Y2, Y8, Y8
-	VMAXPS  float00000000<>+0(SB), Y7, Y7
-	VMAXPS  float00000000<>+0(SB), Y8, Y8
-	VMINPS  float3f800000<>+0(SB), Y7, Y7
-	VMINPS  float3f800000<>+0(SB), Y8, Y8
-	VMOVUPS (AX), Y9
-	VMOVUPS 32(AX), Y10
-	VSUBPS  Y9, Y7, Y11
-	VSUBPS  Y10, Y8, Y12
-	VANDNPS Y11, Y6, Y11
+	VMULPS  Y2, Y9, Y9
+	VMOVUPS float00000000<>+0(SB), Y10
+	VMAXPS  Y10, Y6, Y6
+	VMAXPS  Y10, Y7, Y7
+	VMAXPS  Y10, Y8, Y8
+	VMAXPS  Y10, Y9, Y9
+	VMOVUPS float3f800000<>+0(SB), Y10
+	VMINPS  Y10, Y6, Y6
+	VMINPS  Y10, Y7, Y7
+	VMINPS  Y10, Y8, Y8
+	VMINPS  Y10, Y9, Y9
+	VMOVUPS (AX), Y10
+	VSUBPS  Y10, Y6, Y11
+	VANDPS  allButSign<>+0(SB), Y11, Y11
 	VMAXPS  Y11, Y0, Y0
-	VANDNPS Y12, Y6, Y11
-	VMAXPS  Y11, Y1, Y1
-	VMULPS  Y4, Y7, Y7
-	VMULPS  Y4, Y8, Y8
-	VMULPS  Y5, Y9, Y9
+	VMULPS  Y4, Y6, Y6
 	VMULPS  Y5, Y10, Y10
-	VADDPS  Y9, Y7, Y7
-	VADDPS  Y10, Y8, Y8
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y7, Y9
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y8, Y10
-	VANDPS  Y9, Y7, Y7
-	VANDPS  Y10, Y8, Y8
-	VMOVUPS Y7, (AX)
-	VMOVUPS Y8, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	SUBQ    $+16, BX
-	JG      again46
+	VADDPS  Y6, Y10, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y10
+	VANDPS  Y6, Y10, Y10
+	VMOVUPS Y10, (AX)
+	VMOVUPS 32(AX), Y6
+	VSUBPS  Y6, Y7, Y10
+	VANDPS  allButSign<>+0(SB), Y10, Y10
+	VMAXPS  Y10, Y1, Y1
+	VMULPS  Y4, Y7, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 32(AX)
+	VMOVUPS 64(AX), Y6
+	VSUBPS  Y6, Y8, Y7
+	VANDPS  allButSign<>+0(SB), Y7, Y7
+	VMAXPS  Y7, Y0, Y0
+	VMULPS  Y4, Y8, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 64(AX)
+	VMOVUPS 96(AX), Y6
+	VSUBPS  Y6, Y9, Y7
+	VANDPS  allButSign<>+0(SB), Y7, Y7
+	VMAXPS  Y7, Y1, Y1
+	VMULPS  Y4, Y9, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 96(AX)
+	ADDQ    $+128, AX
+	ADDQ    $+128, CX
+	SUBQ    $+32, BX
+	JG      again62
 
-done45:
+done61:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
@@ -1847,278 +2375,79 @@ TEXT ·relaxStepAVX2(SB), NOSPLIT, $0-68
 	VBROADCASTSS step+64(FP), Y4
 	VMOVUPS      float3f800000<>+0(SB), Y5
 	VSUBPS       Y4, Y5, Y5
-	VMOVUPS      floatbf800000<>+0(SB), Y6
-	VXORPS       float3f800000<>+0(SB), Y6, Y6
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done47
-
-again48:
-	VMOVUPS (CX), Y7
-	VMOVUPS 32(CX), Y8
-	VSUBPS  Y3, Y7, Y7
-	VSUBPS  Y3, Y8, Y8
-	VMULPS  Y2, Y7, Y7
-	VMULPS  Y2, Y8, Y8
-	VCMPPS  $0x0d, float00000000<>+0(SB), Y7, Y7
-	VCMPPS  $0x0d, float00000000<>+0(SB), Y8, Y8
-	VANDPS  float3f800000<>+0(SB), Y7, Y7
-	VANDPS  float3f800000<>+0(SB), Y8, Y8
-	VMOVUPS (AX), Y9
-	VMOVUPS 32(AX), Y10
-	VSUBPS  Y9, Y7, Y11
-	VSUBPS  Y10, Y8, Y12
-	VANDNPS Y11, Y6, Y11
-	VMAXPS  Y11, Y0, Y0
-	VANDNPS Y12, Y6, Y11
-	VMAXPS  Y11, Y1, Y1
-	VMULPS  Y4, Y7, Y7
-	VMULPS  Y4, Y8, Y8
-	VMULPS  Y5, Y9, Y9
-	VMULPS  Y5, Y10, Y10
-	VADDPS  Y9, Y7, Y7
-	VADDPS  Y10, Y8, Y8
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y7, Y9
-	VCMPPS  $0x0d, float21800000<>+0(SB), Y8, Y10
-	VANDPS  Y9, Y7, Y7
-	VANDPS  Y10, Y8, Y8
-	VMOVUPS Y7, (AX)
-	VMOVUPS Y8, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	SUBQ    $+16, BX
-	JG      again48
-
-done47:
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VZEROUPPER
-	RET
-
-// func tabulateLanesAVX2(table [][16]float32, inputs [][16]float32, low float32, step float32)
-// Requires: AVX
-TEXT ·tabulateLanesAVX2(SB), NOSPLIT, $0-56
-	VBROADCASTSS step+52(FP), Y0
-	MOVQ         inputs_base+24(FP), AX
-	VXORPS       Y1, Y1, Y1
-	MOVQ         inputs_len+32(FP), CX
-	TESTQ        CX, CX
-	JLE          done49
-
-again50:
-	VADDPS (AX), Y1, Y1
-	ADDQ   $+64, AX
-	SUBQ   $+1, CX
-	JG     again50
-
-done49:
-	VBROADCASTSS low+48(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	MOVQ         table_base+0(FP), AX
-	MOVQ         inputs_base+24(FP), CX
-	VMULPS       (CX), Y0, Y2
-	VADDPS       Y2, Y1, Y2
-	VMULPS       64(CX), Y0, Y3
-	VADDPS       Y3, Y1, Y4
-	VADDPS       Y3, Y2, Y3
-	VMULPS       128(CX), Y0, Y5
-	VADDPS       Y5, Y1, Y6
-	VADDPS       Y5, Y2, Y7
-	VADDPS       Y5, Y4, Y8
-	VADDPS       Y5, Y3, Y5
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y4, 128(AX)
-	VMOVUPS      Y3, 192(AX)
-	VMOVUPS      Y6, 256(AX)
-	VMOVUPS      Y7, 320(AX)
-	VMOVUPS      Y8, 384(AX)
-	VMOVUPS      Y5, 448(AX)
-	MOVQ         $+512, DX
-	MOVQ         inputs_len+32(FP), BX
-	SUBQ         $+3, BX
-	TESTQ        BX, BX
-	JLE          done51
-
-again52:
-	VMULPS 192(CX), Y0, Y1
-	MOVQ   AX, SI
-	MOVQ   DX, DI
-	TESTQ  DI, DI
-	JLE    done53
-
-again54:
-	VADDPS  (SI), Y1, Y2
-	VMOVUPS Y2, (SI)(DX*1)
-	VADDPS  64(SI), Y1, Y2
-	VMOVUPS Y2, 64(SI)(DX*1)
-	VADDPS  128(SI), Y1, Y2
-	VMOVUPS Y2, 128(SI)(DX*1)
-	VADDPS  192(SI), Y1, Y2
-	VMOVUPS Y2, 192(SI)(DX*1)
-	VADDPS  256(SI), Y1, Y2
-	VMOVUPS Y2, 256(SI)(DX*1)
-	VADDPS  320(SI), Y1, Y2
-	VMOVUPS Y2, 320(SI)(DX*1)
-	VADDPS  384(SI), Y1, Y2
-	VMOVUPS Y2, 384(SI)(DX*1)
-	VADDPS  448(SI), Y1, Y2
-	VMOVUPS Y2, 448(SI)(DX*1)
-	ADDQ    $+512, SI
-	SUBQ    $+512, DI
-	JG      again54
-
-done53:
-	ADDQ DX, DX
-	ADDQ $+64, CX
-	SUBQ $+1, BX
-	JG   again52
-
-done51:
-	MOVQ   inputs_base+24(FP), AX
-	VXORPS Y1, Y1, Y1
-	MOVQ   inputs_len+32(FP), CX
-	TESTQ  CX, CX
-	JLE    done55
-
-again56:
-	VADDPS 32(AX), Y1, Y1
-	ADDQ   $+64, AX
-	SUBQ   $+1, CX
-	JG     again56
-
-done55:
-	VBROADCASTSS low+48(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	MOVQ         table_base+0(FP), AX
-	MOVQ         inputs_base+24(FP), CX
-	VMULPS       32(CX), Y0, Y2
-	VADDPS       Y2, Y1, Y2
-	VMULPS       96(CX), Y0, Y3
-	VADDPS       Y3, Y1, Y4
-	VADDPS       Y3, Y2, Y3
-	VMULPS       160(CX), Y0, Y5
-	VADDPS       Y5, Y1, Y6
-	VADDPS       Y5, Y2, Y7
-	VADDPS       Y5, Y4, Y8
-	VADDPS       Y5, Y3, Y5
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 96(AX)
-	VMOVUPS      Y4, 160(AX)
-	VMOVUPS      Y3, 224(AX)
-	VMOVUPS      Y6, 288(AX)
-	VMOVUPS      Y7, 352(AX)
-	VMOVUPS      Y8, 416(AX)
-	VMOVUPS      Y5, 480(AX)
-	MOVQ         $+512, DX
-	MOVQ         inputs_len+32(FP), BX
-	SUBQ         $+3, BX
-	TESTQ        BX, BX
-	JLE          done57
-
-again58:
-	VMULPS 224(CX), Y0, Y1
-	MOVQ   AX, SI
-	MOVQ   DX, DI
-	TESTQ  DI, DI
-	JLE    done59
-
-again60:
-	VADDPS  32(SI), Y1, Y2
-	VMOVUPS Y2, 32(SI)(DX*1)
-	VADDPS  96(SI), Y1, Y2
-	VMOVUPS Y2, 96(SI)(DX*1)
-	VADDPS  160(SI), Y1, Y2
-	VMOVUPS Y2, 160(SI)(DX*1)
-	VADDPS  224(SI), Y1, Y2
-	VMOVUPS Y2, 224(SI)(DX*1)
-	VADDPS  288(SI), Y1, Y2
-	VMOVUPS Y2, 288(SI)(DX*1)
-	VADDPS  352(SI), Y1, Y2
-	VMOVUPS Y2, 352(SI)(DX*1)
-	VADDPS  416(SI), Y1, Y2
-	VMOVUPS Y2, 416(SI)(DX*1)
-	VADDPS  480(SI), Y1, Y2
-	VMOVUPS Y2, 480(SI)(DX*1)
-	ADDQ    $+512, SI
-	SUBQ    $+512, DI
-	JG      again60
-
-done59:
-	ADDQ DX, DX
-	ADDQ $+64, CX
-	SUBQ $+1, BX
-	JG   again58
-
-done57:
-	VZEROUPPER
-	RET
-
-// func addPicksAVX2(sums [][16]float32, all [][4]uint16, tables [][16]float32)
-// Requires: AVX
-TEXT ·addPicksAVX2(SB), NOSPLIT, $0-72
-	MOVQ  sums_base+0(FP), AX
-	MOVQ  all_base+24(FP), CX
-	MOVQ  tables_base+48(FP), DX
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done61
-
-again62:
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	SHRQ    $0x10, SI
-	MOVWLZX SI, R8
-	SHRQ    $0x10, SI
-	MOVWLZX SI, R9
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VMOVUPS (DX)(DI*1), Y0
-	VADDPS  (DX)(R8*1), Y0, Y0
-	VMOVUPS (DX)(R9*1), Y1
-	VADDPS  (DX)(SI*1), Y1, Y1
-	VADDPS  Y0, Y1, Y0
-	VADDPS  (AX), Y0, Y0
-	VMOVUPS Y0, (AX)
-	VMOVUPS 32(DX)(DI*1), Y0
-	VADDPS  32(DX)(R8*1), Y0, Y0
-	VMOVUPS 32(DX)(R9*1), Y1
-	VADDPS  32(DX)(SI*1), Y1, Y1
-	VADDPS  Y0, Y1, Y0
-	VADDPS  32(AX), Y0, Y0
-	VMOVUPS Y0, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+8, CX
-	SUBQ    $+1, BX
-	JG      again62
-
-done61:
-	VZEROUPPER
-	RET
-
-// func scaleLanesAVX2(dst [][16]float32, vectors [][16]float32, factors []float32)
-// Requires: AVX
-TEXT ·scaleLanesAVX2(SB), NOSPLIT, $0-72
-	MOVQ  dst_base+0(FP), AX
-	MOVQ  vectors_base+24(FP), CX
-	MOVQ  factors_base+48(FP), DX
-	MOVQ  dst_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done63
+	JLE          done63
 
 again64:
-	VBROADCASTSS (DX), Y0
-	VMULPS       (CX), Y0, Y1
-	VMOVUPS      Y1, (AX)
-	VMULPS       32(CX), Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $+4, DX
-	SUBQ         $+1, BX
-	JG           again64
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	VMOVUPS 64(CX), Y8
+	VMOVUPS 96(CX), Y9
+	VSUBPS  Y3, Y6, Y6
+	VSUBPS  Y3, Y7, Y7
+	VSUBPS  Y3, Y8, Y8
+	VSUBPS  Y3, Y9, Y9
+	VMULPS  Y2, Y6, Y6
+	VMULPS  Y2, Y7, Y7
+	VMULPS  Y2, Y8, Y8
+	VMULPS  Y2, Y9, Y9
+	VCMPPS  $0x0d, float00000000<>+0(SB), Y6, Y6
+	VANDPS  float3f800000<>+0(SB), Y6, Y6
+	VCMPPS  $0x0d, float00000000<>+0(SB), Y7, Y7
+	VANDPS  float3f800000<>+0(SB), Y7, Y7
+	VCMPPS  $0x0d, float00000000<>+0(SB), Y8, Y8
+	VANDPS  float3f800000<>+0(SB), Y8, Y8
+	VCMPPS  $0x0d, float00000000<>+0(SB), Y9, Y9
+	VANDPS  float3f800000<>+0(SB), Y9, Y9
+	VMOVUPS (AX), Y10
+	VSUBPS  Y10, Y6, Y11
+	VANDPS  allButSign<>+0(SB), Y11, Y11
+	VMAXPS  Y11, Y0, Y0
+	VMULPS  Y4, Y6, Y6
+	VMULPS  Y5, Y10, Y10
+	VADDPS  Y6, Y10, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y10
+	VANDPS  Y6, Y10, Y10
+	VMOVUPS Y10, (AX)
+	VMOVUPS 32(AX), Y6
+	VSUBPS  Y6, Y7, Y10
+	VANDPS  allButSign<>+0(SB), Y10, Y10
+	VMAXPS  Y10, Y1, Y1
+	VMULPS  Y4, Y7, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 32(AX)
+	VMOVUPS 64(AX), Y6
+	VSUBPS  Y6, Y8, Y7
+	VANDPS  allButSign<>+0(SB), Y7, Y7
+	VMAXPS  Y7, Y0, Y0
+	VMULPS  Y4, Y8, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 64(AX)
+	VMOVUPS 96(AX), Y6
+	VSUBPS  Y6, Y9, Y7
+	VANDPS  allButSign<>+0(SB), Y7, Y7
+	VMAXPS  Y7, Y1, Y1
+	VMULPS  Y4, Y9, Y7
+	VMULPS  Y5, Y6, Y6
+	VADDPS  Y7, Y6, Y6
+	VCMPPS  $0x0d, float21800000<>+0(SB), Y6, Y7
+	VANDPS  Y6, Y7, Y7
+	VMOVUPS Y7, 96(AX)
+	ADDQ    $+128, AX
+	ADDQ    $+128, CX
+	SUBQ    $+32, BX
+	JG      again64
 
 done63:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -2411,17 +2740,23 @@ done73:
 	VZEROUPPER
 	RET
 
-// func tabulateSignsAVX2(table *[64][8]float64, terms *[6][8]float64)
+// func tabulateSignsAVX2(table *[64][8]float64, terms *[6]*[8]float64)
 // Requires: AVX
 TEXT ·tabulateSignsAVX2(SB), NOSPLIT, $0-16
 	MOVQ    table+0(FP), AX
 	MOVQ    terms+8(FP), CX
-	VMOVUPS (CX), Y0
-	VMOVUPS 64(CX), Y1
-	VMOVUPS 128(CX), Y2
-	VMOVUPS 192(CX), Y3
-	VMOVUPS 256(CX), Y4
-	VMOVUPS 320(CX), Y5
+	MOVQ    (CX), DX
+	VMOVUPS (DX), Y0
+	MOVQ    8(CX), DX
+	VMOVUPS (DX), Y1
+	MOVQ    16(CX), DX
+	VMOVUPS (DX), Y2
+	MOVQ    24(CX), DX
+	VMOVUPS (DX), Y3
+	MOVQ    32(CX), DX
+	VMOVUPS (DX), Y4
+	MOVQ    40(CX), DX
+	VMOVUPS (DX), Y5
 	VXORPS  Y6, Y6, Y6
 	VSUBPD  Y0, Y6, Y7
 	VSUBPD  Y1, Y7, Y8
@@ -2613,12 +2948,18 @@ TEXT ·tabulateSignsAVX2(SB), NOSPLIT, $0-16
 	VMOVUPS Y1, 1984(AX)
 	VADDPD  Y5, Y0, Y0
 	VMOVUPS Y0, 4032(AX)
-	VMOVUPS 32(CX), Y0
-	VMOVUPS 96(CX), Y1
-	VMOVUPS 160(CX), Y2
-	VMOVUPS 224(CX), Y3
-	VMOVUPS 288(CX), Y4
-	VMOVUPS 352(CX), Y5
+	MOVQ    (CX), DX
+	VMOVUPS 32(DX), Y0
+	MOVQ    8(CX), DX
+	VMOVUPS 32(DX), Y1
+	MOVQ    16(CX), DX
+	VMOVUPS 32(DX), Y2
+	MOVQ    24(CX), DX
+	VMOVUPS 32(DX), Y3
+	MOVQ    32(CX), DX
+	VMOVUPS 32(DX), Y4
+	MOVQ    40(CX), CX
+	VMOVUPS 32(CX), Y5
 	VXORPS  Y6, Y6, Y6
 	VSUBPD  Y0, Y6, Y7
 	VSUBPD  Y1, Y7, Y8
@@ -2813,17 +3154,265 @@ TEXT ·tabulateSignsAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-// func addEntriesAVX2(sums [][8]float64, codes [][8]uint16, tables *[8][64][8]float64)
+// func addEntriesAVX2(sums [][8]float64, codes [][8]uint16, tables [][64][8]float64)
 // Requires: AVX
-TEXT ·addEntriesAVX2(SB), NOSPLIT, $0-56
+TEXT ·addEntriesAVX2(SB), NOSPLIT, $0-72
 	MOVQ  sums_base+0(FP), AX
 	MOVQ  codes_base+24(FP), CX
-	MOVQ  tables+48(FP), DX
+	MOVQ  tables_base+48(FP), DX
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+1
+	JNE   other75
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done75
+	JLE   done76
 
-again76:
+again77:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    (CX), SI
+	MOVWLZX SI, SI
+	VADDPD  (DX)(SI*1), Y0, Y0
+	VADDPD  32(DX)(SI*1), Y1, Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again77
+
+done76:
+other75:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+2
+	JNE   other78
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done79
+
+again80:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Y0, Y0
+	VADDPD  32(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  4096(DX)(SI*1), Y0, Y0
+	VADDPD  4128(DX)(SI*1), Y1, Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again80
+
+done79:
+other78:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+3
+	JNE   other81
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done82
+
+again83:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Y0, Y0
+	VADDPD  32(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Y0, Y0
+	VADDPD  4128(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  8192(DX)(SI*1), Y0, Y0
+	VADDPD  8224(DX)(SI*1), Y1, Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again83
+
+done82:
+other81:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+4
+	JNE   other84
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done85
+
+again86:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Y0, Y0
+	VADDPD  32(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Y0, Y0
+	VADDPD  4128(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  8192(DX)(DI*1), Y0, Y0
+	VADDPD  8224(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  12288(DX)(SI*1), Y0, Y0
+	VADDPD  12320(DX)(SI*1), Y1, Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again86
+
+done85:
+other84:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+5
+	JNE   other87
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done88
+
+again89:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Y0, Y0
+	VADDPD  32(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Y0, Y0
+	VADDPD  4128(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  8192(DX)(DI*1), Y0, Y0
+	VADDPD  8224(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  12288(DX)(SI*1), Y0, Y0
+	VADDPD  12320(DX)(SI*1), Y1, Y1
+	MOVQ    8(CX), SI
+	MOVWLZX SI, SI
+	VADDPD  16384(DX)(SI*1), Y0, Y0
+	VADDPD  16416(DX)(SI*1), Y1, Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again89
+
+done88:
+other87:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+6
+	JNE   other90
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done91
+
+again92:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Y0, Y0
+	VADDPD  32(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Y0, Y0
+	VADDPD  4128(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  8192(DX)(DI*1), Y0, Y0
+	VADDPD  8224(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  12288(DX)(SI*1), Y0, Y0
+	VADDPD  12320(DX)(SI*1), Y1, Y1
+	MOVQ    8(CX), SI
+	MOVWLZX SI, DI
+	VADDPD  16384(DX)(DI*1), Y0, Y0
+	VADDPD  16416(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  20480(DX)(SI*1), Y0, Y0
+	VADDPD  20512(DX)(SI*1), Y1, Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again92
+
+done91:
+other90:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+7
+	JNE   other93
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done94
+
+again95:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Y0, Y0
+	VADDPD  32(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Y0, Y0
+	VADDPD  4128(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  8192(DX)(DI*1), Y0, Y0
+	VADDPD  8224(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  12288(DX)(SI*1), Y0, Y0
+	VADDPD  12320(DX)(SI*1), Y1, Y1
+	MOVQ    8(CX), SI
+	MOVWLZX SI, DI
+	VADDPD  16384(DX)(DI*1), Y0, Y0
+	VADDPD  16416(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  20480(DX)(DI*1), Y0, Y0
+	VADDPD  20512(DX)(DI*1), Y1, Y1
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  24576(DX)(SI*1), Y0, Y0
+	VADDPD  24608(DX)(SI*1), Y1, Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again95
+
+done94:
+other93:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+8
+	JNE   other96
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done97
+
+again98:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -2863,9 +3452,147 @@ again76:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again76
+	JG      again98
 
-done75:
+done97:
+other96:
+	VZEROUPPER
+	RET
+
+// func scaleStripAVX2(values *[32]float64, factor float64)
+// Requires: AVX
+TEXT ·scaleStripAVX2(SB), NOSPLIT, $0-16
+	MOVQ         values+0(FP), AX
+	VBROADCASTSD factor+8(FP), Y0
+	VMULPD       (AX), Y0, Y1
+	VMOVUPS      Y1, (AX)
+	VMULPD       32(AX), Y0, Y1
+	VMOVUPS      Y1, 32(AX)
+	VMULPD       64(AX), Y0, Y1
+	VMOVUPS      Y1, 64(AX)
+	VMULPD       96(AX), Y0, Y1
+	VMOVUPS      Y1, 96(AX)
+	VMULPD       128(AX), Y0, Y1
+	VMOVUPS      Y1, 128(AX)
+	VMULPD       160(AX), Y0, Y1
+	VMOVUPS      Y1, 160(AX)
+	VMULPD       192(AX), Y0, Y1
+	VMOVUPS      Y1, 192(AX)
+	VMULPD       224(AX), Y0, Y0
+	VMOVUPS      Y0, 224(AX)
+	VZEROUPPER
+	RET
+
+// func roundBlocksAVX2(dst [][64]int32, stride int, weights [][64]float32, scale float64) (sum int32)
+// Requires: AVX, AVX2
+TEXT ·roundBlocksAVX2(SB), NOSPLIT, $0-68
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         stride+24(FP), CX
+	SHLQ         $0x08, CX
+	MOVQ         weights_base+32(FP), DX
+	VBROADCASTSD scale+56(FP), Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         weights_len+40(FP), BX
+	TESTQ        BX, BX
+	JLE          done99
+
+again100:
+	VCVTPS2PD  (DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, (AX)
+	VPADDD     Y3, Y1, Y1
+	VCVTPS2PD  16(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 16(AX)
+	VPADDD     Y3, Y2, Y2
+	VCVTPS2PD  32(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 32(AX)
+	VPADDD     Y3, Y1, Y1
+	VCVTPS2PD  48(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 48(AX)
+	VPADDD     Y3, Y2, Y2
+	VCVTPS2PD  64(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 64(AX)
+	VPADDD     Y3, Y1, Y1
+	VCVTPS2PD  80(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 80(AX)
+	VPADDD     Y3, Y2, Y2
+	VCVTPS2PD  96(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 96(AX)
+	VPADDD     Y3, Y1, Y1
+	VCVTPS2PD  112(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 112(AX)
+	VPADDD     Y3, Y2, Y2
+	VCVTPS2PD  128(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 128(AX)
+	VPADDD     Y3, Y1, Y1
+	VCVTPS2PD  144(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 144(AX)
+	VPADDD     Y3, Y2, Y2
+	VCVTPS2PD  160(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 160(AX)
+	VPADDD     Y3, Y1, Y1
+	VCVTPS2PD  176(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 176(AX)
+	VPADDD     Y3, Y2, Y2
+	VCVTPS2PD  192(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 192(AX)
+	VPADDD     Y3, Y1, Y1
+	VCVTPS2PD  208(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 208(AX)
+	VPADDD     Y3, Y2, Y2
+	VCVTPS2PD  224(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 224(AX)
+	VPADDD     Y3, Y1, Y1
+	VCVTPS2PD  240(DX), Y3
+	VMULPD     Y0, Y3, Y3
+	VCVTPD2DQY Y3, X3
+	VMOVUPS    X3, 240(AX)
+	VPADDD     Y3, Y2, Y2
+	ADDQ       $+256, DX
+	ADDQ       CX, AX
+	SUBQ       $+1, BX
+	JG         again100
+
+done99:
+	VPADDD       Y1, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, AX
+	MOVL         AX, sum+64(FP)
 	VZEROUPPER
 	RET
 
@@ -2880,9 +3607,9 @@ TEXT ·overlapsAVX512(SB), NOSPLIT, $0-76
 	LEAQ         (DX)(DX*2), BX
 	MOVQ         dst_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done77
+	JLE          done101
 
-again78:
+again102:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -2890,9 +3617,9 @@ again78:
 	MOVQ   state_base+48(FP), DI
 	MOVQ   DX, R8
 	TESTQ  R8, R8
-	JLE    done79
+	JLE    done103
 
-again80:
+again104:
 	VMOVUPS  (DI), Z5
 	VXORPS   (CX), Z5, Z6
 	VPOPCNTQ Z6, Z6
@@ -2909,9 +3636,9 @@ again80:
 	ADDQ     $+64, CX
 	ADDQ     $+64, DI
 	SUBQ     $+64, R8
-	JG       again80
+	JG       again104
 
-done79:
+done103:
 	VPSLLQ        $0x20, Z2, Z2
 	VORPS         Z2, Z1, Z1
 	VPSLLQ        $0x20, Z4, Z2
@@ -2929,681 +3656,164 @@ done79:
 	ADDQ          BX, CX
 	ADDQ          $+16, AX
 	SUBQ          $+4, SI
-	JG            again78
+	JG            again102
 
-done77:
+done101:
 	VZEROUPPER
 	RET
 
-// func scanNarrowAVX512(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)
+// func tabulateNarrowAVX512(dst [][256]byte, x []int32)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·scanNarrowAVX512(SB), NOSPLIT, $0-80
-	MOVQ sums_base+0(FP), AX
-	MOVQ matrix_base+24(FP), CX
-	MOVQ stride+48(FP), DX
-	SHLQ $0x06, DX
-	MOVQ sums_len+8(FP), BX
+TEXT ·tabulateNarrowAVX512(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	VMOVUPS thirdInput<>+0(SB), Z0
+	VMOVUPS fourthInput<>+0(SB), Z1
+	VMOVUPS bytePlanes<>+0(SB), Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    dst_len+8(FP), DX
+	TESTQ   DX, DX
+	JLE     done105
 
-many82:
-	CMPQ   BX, $+256
-	JLT    few81
-	MOVQ   CX, SI
-	ADDQ   DX, CX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ   CX, DI
-	ADDQ   DX, CX
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   CX, R8
-	ADDQ   DX, CX
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	MOVQ   CX, R9
-	ADDQ   DX, CX
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   tables_base+56(FP), R10
-	MOVQ   tables_len+64(FP), R11
-	TESTQ  R11, R11
-	JLE    done83
+again106:
+	VMOVUPS     (CX), Z4
+	VPMINSD     Z3, Z4, Z5
+	VPSHUFD     $0x4e, Z5, Z6
+	VPADDD      Z6, Z5, Z5
+	VPSHUFD     $0xb1, Z5, Z6
+	VPADDD      Z6, Z5, Z5
+	VPSHUFB     Z0, Z4, Z6
+	VPSHUFB     Z1, Z4, Z7
+	VPADDD      Z6, Z7, Z6
+	VPSUBD      Z5, Z6, Z5
+	VPSHUFD     $0x55, Z4, Z6
+	VPADDD      Z6, Z5, Z6
+	VPSHUFD     $0x00, Z4, Z4
+	VPADDD      Z4, Z5, Z7
+	VPADDD      Z4, Z6, Z4
+	VPSHUFB     Z2, Z5, Z5
+	VPSHUFB     Z2, Z6, Z6
+	VPSHUFB     Z2, Z7, Z7
+	VPSHUFB     Z2, Z4, Z4
+	VPUNPCKLDQ  Z6, Z5, Z5
+	VPUNPCKLDQ  Z4, Z7, Z4
+	VPUNPCKLQDQ Z4, Z5, Z6
+	VPUNPCKHQDQ Z4, Z5, Z4
+	VMOVUPS     Z6, (AX)
+	VMOVUPS     Z4, 64(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+256, AX
+	SUBQ        $+1, DX
+	JG          again106
 
-again84:
-	VMOVUPS         (SI), Z12
-	VMOVUPS         (DI), Z13
-	VMOVUPS         (R8), Z14
-	VMOVUPS         (R9), Z15
-	VBROADCASTI32X4 (R10), Z16
-	VPSHUFB         Z12, Z16, Z17
-	VPADDW          Z17, Z0, Z0
-	VPSRLW          $0x08, Z17, Z17
-	VPADDW          Z17, Z1, Z1
-	VPSHUFB         Z13, Z16, Z17
-	VPADDW          Z17, Z3, Z3
-	VPSRLW          $0x08, Z17, Z17
-	VPADDW          Z17, Z4, Z4
-	VPSHUFB         Z14, Z16, Z17
-	VPADDW          Z17, Z6, Z6
-	VPSRLW          $0x08, Z17, Z17
-	VPADDW          Z17, Z7, Z7
-	VPSHUFB         Z15, Z16, Z16
-	VPADDW          Z16, Z9, Z9
-	VPSRLW          $0x08, Z16, Z16
-	VPADDW          Z16, Z10, Z10
-	VBROADCASTI32X4 16(R10), Z16
-	VPSHUFB         Z12, Z16, Z12
-	VPADDB          Z12, Z2, Z2
-	VPSHUFB         Z13, Z16, Z12
-	VPADDB          Z12, Z5, Z5
-	VPSHUFB         Z14, Z16, Z12
-	VPADDB          Z12, Z8, Z8
-	VPSHUFB         Z15, Z16, Z12
-	VPADDB          Z12, Z11, Z11
-	ADDQ            $+64, SI
-	ADDQ            $+64, DI
-	ADDQ            $+64, R8
-	ADDQ            $+64, R9
-	ADDQ            $+64, R10
-	SUBQ            $+1, R11
-	JG              again84
-
-done83:
-	VPSLLW        $0x08, Z1, Z12
-	VPSUBW        Z12, Z0, Z0
-	VPSLLW        $0x08, Z2, Z12
-	VPADDW        Z12, Z0, Z0
-	VPSRLW        $0x08, Z2, Z2
-	VPSLLW        $0x08, Z2, Z2
-	VPADDW        Z2, Z1, Z1
-	VPMOVZXWD     Y0, Z2
-	VPADDD        (AX), Z2, Z2
-	VMOVUPS       Z2, (AX)
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VPMOVZXWD     Y0, Z0
-	VPADDD        128(AX), Z0, Z0
-	VMOVUPS       Z0, 128(AX)
-	VPMOVZXWD     Y1, Z0
-	VPADDD        64(AX), Z0, Z0
-	VMOVUPS       Z0, 64(AX)
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VPMOVZXWD     Y1, Z0
-	VPADDD        192(AX), Z0, Z0
-	VMOVUPS       Z0, 192(AX)
-	VPSLLW        $0x08, Z4, Z0
-	VPSUBW        Z0, Z3, Z3
-	VPSLLW        $0x08, Z5, Z0
-	VPADDW        Z0, Z3, Z3
-	VPSRLW        $0x08, Z5, Z0
-	VPSLLW        $0x08, Z0, Z0
-	VPADDW        Z0, Z4, Z4
-	VPMOVZXWD     Y3, Z0
-	VPADDD        256(AX), Z0, Z0
-	VMOVUPS       Z0, 256(AX)
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VPMOVZXWD     Y3, Z0
-	VPADDD        384(AX), Z0, Z0
-	VMOVUPS       Z0, 384(AX)
-	VPMOVZXWD     Y4, Z0
-	VPADDD        320(AX), Z0, Z0
-	VMOVUPS       Z0, 320(AX)
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXWD     Y4, Z0
-	VPADDD        448(AX), Z0, Z0
-	VMOVUPS       Z0, 448(AX)
-	VPSLLW        $0x08, Z7, Z0
-	VPSUBW        Z0, Z6, Z6
-	VPSLLW        $0x08, Z8, Z0
-	VPADDW        Z0, Z6, Z6
-	VPSRLW        $0x08, Z8, Z0
-	VPSLLW        $0x08, Z0, Z0
-	VPADDW        Z0, Z7, Z7
-	VPMOVZXWD     Y6, Z0
-	VPADDD        512(AX), Z0, Z0
-	VMOVUPS       Z0, 512(AX)
-	VEXTRACTI64X4 $0x01, Z6, Y6
-	VPMOVZXWD     Y6, Z0
-	VPADDD        640(AX), Z0, Z0
-	VMOVUPS       Z0, 640(AX)
-	VPMOVZXWD     Y7, Z0
-	VPADDD        576(AX), Z0, Z0
-	VMOVUPS       Z0, 576(AX)
-	VEXTRACTI64X4 $0x01, Z7, Y7
-	VPMOVZXWD     Y7, Z0
-	VPADDD        704(AX), Z0, Z0
-	VMOVUPS       Z0, 704(AX)
-	VPSLLW        $0x08, Z10, Z0
-	VPSUBW        Z0, Z9, Z9
-	VPSLLW        $0x08, Z11, Z0
-	VPADDW        Z0, Z9, Z9
-	VPSRLW        $0x08, Z11, Z0
-	VPSLLW        $0x08, Z0, Z0
-	VPADDW        Z0, Z10, Z10
-	VPMOVZXWD     Y9, Z0
-	VPADDD        768(AX), Z0, Z0
-	VMOVUPS       Z0, 768(AX)
-	VEXTRACTI64X4 $0x01, Z9, Y9
-	VPMOVZXWD     Y9, Z0
-	VPADDD        896(AX), Z0, Z0
-	VMOVUPS       Z0, 896(AX)
-	VPMOVZXWD     Y10, Z0
-	VPADDD        832(AX), Z0, Z0
-	VMOVUPS       Z0, 832(AX)
-	VEXTRACTI64X4 $0x01, Z10, Y10
-	VPMOVZXWD     Y10, Z0
-	VPADDD        960(AX), Z0, Z0
-	VMOVUPS       Z0, 960(AX)
-	ADDQ          $+1024, AX
-	SUBQ          $+256, BX
-	JMP           many82
-
-few81:
-	TESTQ BX, BX
-	JLE   done85
-
-again86:
-	MOVQ   CX, SI
-	ADDQ   DX, CX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ   tables_base+56(FP), DI
-	MOVQ   tables_len+64(FP), R8
-	TESTQ  R8, R8
-	JLE    done87
-
-again88:
-	VMOVUPS         (SI), Z3
-	VBROADCASTI32X4 (DI), Z4
-	VPSHUFB         Z3, Z4, Z4
-	VPADDW          Z4, Z0, Z0
-	VPSRLW          $0x08, Z4, Z4
-	VPADDW          Z4, Z1, Z1
-	VBROADCASTI32X4 16(DI), Z4
-	VPSHUFB         Z3, Z4, Z3
-	VPADDB          Z3, Z2, Z2
-	ADDQ            $+64, SI
-	ADDQ            $+64, DI
-	SUBQ            $+1, R8
-	JG              again88
-
-done87:
-	VPSLLW        $0x08, Z1, Z3
-	VPSUBW        Z3, Z0, Z0
-	VPSLLW        $0x08, Z2, Z3
-	VPADDW        Z3, Z0, Z0
-	VPSRLW        $0x08, Z2, Z2
-	VPSLLW        $0x08, Z2, Z2
-	VPADDW        Z2, Z1, Z1
-	VPMOVZXWD     Y0, Z2
-	VPADDD        (AX), Z2, Z2
-	VMOVUPS       Z2, (AX)
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VPMOVZXWD     Y0, Z0
-	VPADDD        128(AX), Z0, Z0
-	VMOVUPS       Z0, 128(AX)
-	VPMOVZXWD     Y1, Z0
-	VPADDD        64(AX), Z0, Z0
-	VMOVUPS       Z0, 64(AX)
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VPMOVZXWD     Y1, Z0
-	VPADDD        192(AX), Z0, Z0
-	VMOVUPS       Z0, 192(AX)
-	ADDQ          $+256, AX
-	SUBQ          $+64, BX
-	JG            again86
-
-done85:
+done105:
 	VZEROUPPER
 	RET
 
-// func scanWideAVX512(sums []int32, matrix [][64]byte, stride int, tables [][64]byte)
+// func tabulateWideAVX512(dst [][256]byte, x []int32)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·scanWideAVX512(SB), NOSPLIT, $0-80
-	MOVQ sums_base+0(FP), AX
-	MOVQ matrix_base+24(FP), CX
-	MOVQ stride+48(FP), DX
-	SHLQ $0x06, DX
-	MOVQ sums_len+8(FP), BX
+TEXT ·tabulateWideAVX512(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	VMOVUPS thirdInput<>+0(SB), Z0
+	VMOVUPS fourthInput<>+0(SB), Z1
+	VMOVUPS bytePlanes<>+0(SB), Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    dst_len+8(FP), DX
+	TESTQ   DX, DX
+	JLE     done107
 
-many90:
-	CMPQ   BX, $+256
-	JLT    few89
-	MOVQ   CX, SI
-	ADDQ   DX, CX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   CX, DI
-	ADDQ   DX, CX
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   CX, R8
-	ADDQ   DX, CX
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	MOVQ   CX, R9
-	ADDQ   DX, CX
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   tables_base+56(FP), R10
-	MOVQ   tables_len+64(FP), R11
-	TESTQ  R11, R11
-	JLE    done91
+again108:
+	VMOVUPS     (CX), Z4
+	VPMINSD     Z3, Z4, Z5
+	VPSHUFD     $0x4e, Z5, Z6
+	VPADDD      Z6, Z5, Z5
+	VPSHUFD     $0xb1, Z5, Z6
+	VPADDD      Z6, Z5, Z5
+	VPSHUFB     Z0, Z4, Z6
+	VPSHUFB     Z1, Z4, Z7
+	VPADDD      Z6, Z7, Z6
+	VPSUBD      Z5, Z6, Z5
+	VPSHUFD     $0x55, Z4, Z6
+	VPADDD      Z6, Z5, Z6
+	VPSHUFD     $0x00, Z4, Z4
+	VPADDD      Z4, Z5, Z7
+	VPADDD      Z4, Z6, Z4
+	VPSHUFB     Z2, Z5, Z5
+	VPSHUFB     Z2, Z6, Z6
+	VPSHUFB     Z2, Z7, Z7
+	VPSHUFB     Z2, Z4, Z4
+	VPUNPCKLDQ  Z6, Z5, Z8
+	VPUNPCKLDQ  Z4, Z7, Z9
+	VPUNPCKLQDQ Z9, Z8, Z10
+	VPUNPCKHQDQ Z9, Z8, Z8
+	VPUNPCKHDQ  Z6, Z5, Z5
+	VPUNPCKHDQ  Z4, Z7, Z4
+	VPUNPCKLQDQ Z4, Z5, Z4
+	VMOVUPS     Z10, (AX)
+	VMOVUPS     Z8, 64(AX)
+	VMOVUPS     Z4, 128(AX)
+	ADDQ        $+64, CX
+	ADDQ        $+256, AX
+	SUBQ        $+1, DX
+	JG          again108
 
-again92:
-	VMOVUPS         (SI), Z24
-	VMOVUPS         (DI), Z25
-	VMOVUPS         (R8), Z26
-	VMOVUPS         (R9), Z27
-	VBROADCASTI32X4 (R10), Z28
-	VPSHUFB         Z24, Z28, Z29
-	VPADDW          Z29, Z0, Z0
-	VPSRLW          $0x08, Z29, Z29
-	VPADDW          Z29, Z1, Z1
-	VPSHUFB         Z25, Z28, Z29
-	VPADDW          Z29, Z6, Z6
-	VPSRLW          $0x08, Z29, Z29
-	VPADDW          Z29, Z7, Z7
-	VPSHUFB         Z26, Z28, Z29
-	VPADDW          Z29, Z12, Z12
-	VPSRLW          $0x08, Z29, Z29
-	VPADDW          Z29, Z13, Z13
-	VPSHUFB         Z27, Z28, Z28
-	VPADDW          Z28, Z18, Z18
-	VPSRLW          $0x08, Z28, Z28
-	VPADDW          Z28, Z19, Z19
-	VBROADCASTI32X4 16(R10), Z28
-	VPSHUFB         Z24, Z28, Z29
-	VPADDW          Z29, Z2, Z2
-	VPSRLW          $0x08, Z29, Z29
-	VPADDW          Z29, Z3, Z3
-	VPSHUFB         Z25, Z28, Z29
-	VPADDW          Z29, Z8, Z8
-	VPSRLW          $0x08, Z29, Z29
-	VPADDW          Z29, Z9, Z9
-	VPSHUFB         Z26, Z28, Z29
-	VPADDW          Z29, Z14, Z14
-	VPSRLW          $0x08, Z29, Z29
-	VPADDW          Z29, Z15, Z15
-	VPSHUFB         Z27, Z28, Z28
-	VPADDW          Z28, Z20, Z20
-	VPSRLW          $0x08, Z28, Z28
-	VPADDW          Z28, Z21, Z21
-	VBROADCASTI32X4 32(R10), Z28
-	VPSHUFB         Z24, Z28, Z24
-	VPADDW          Z24, Z4, Z4
-	VPSRLW          $0x08, Z24, Z24
-	VPADDW          Z24, Z5, Z5
-	VPSHUFB         Z25, Z28, Z24
-	VPADDW          Z24, Z10, Z10
-	VPSRLW          $0x08, Z24, Z24
-	VPADDW          Z24, Z11, Z11
-	VPSHUFB         Z26, Z28, Z24
-	VPADDW          Z24, Z16, Z16
-	VPSRLW          $0x08, Z24, Z24
-	VPADDW          Z24, Z17, Z17
-	VPSHUFB         Z27, Z28, Z24
-	VPADDW          Z24, Z22, Z22
-	VPSRLW          $0x08, Z24, Z24
-	VPADDW          Z24, Z23, Z23
-	ADDQ            $+64, SI
-	ADDQ            $+64, DI
-	ADDQ            $+64, R8
-	ADDQ            $+64, R9
-	ADDQ            $+64, R10
-	SUBQ            $+1, R11
-	JG              again92
+done107:
+	VZEROUPPER
+	RET
 
-done91:
-	VPSLLW        $0x08, Z1, Z24
-	VPSUBW        Z24, Z0, Z0
-	VPMOVZXWD     Y0, Z24
-	VPADDD        (AX), Z24, Z24
-	VMOVUPS       Z24, (AX)
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VPMOVZXWD     Y0, Z0
-	VPADDD        128(AX), Z0, Z0
-	VMOVUPS       Z0, 128(AX)
-	VPMOVZXWD     Y1, Z0
-	VPADDD        64(AX), Z0, Z0
-	VMOVUPS       Z0, 64(AX)
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VPMOVZXWD     Y1, Z0
-	VPADDD        192(AX), Z0, Z0
-	VMOVUPS       Z0, 192(AX)
-	VPSLLW        $0x08, Z3, Z0
-	VPSUBW        Z0, Z2, Z2
-	VPMOVZXWD     Y2, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        (AX), Z0, Z0
-	VMOVUPS       Z0, (AX)
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VPMOVZXWD     Y2, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        128(AX), Z0, Z0
-	VMOVUPS       Z0, 128(AX)
-	VPMOVZXWD     Y3, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        64(AX), Z0, Z0
-	VMOVUPS       Z0, 64(AX)
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VPMOVZXWD     Y3, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        192(AX), Z0, Z0
-	VMOVUPS       Z0, 192(AX)
-	VPSLLW        $0x08, Z5, Z0
-	VPSUBW        Z0, Z4, Z4
-	VPMOVZXWD     Y4, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        (AX), Z0, Z0
-	VMOVUPS       Z0, (AX)
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXWD     Y4, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        128(AX), Z0, Z0
-	VMOVUPS       Z0, 128(AX)
-	VPMOVZXWD     Y5, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        64(AX), Z0, Z0
-	VMOVUPS       Z0, 64(AX)
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVZXWD     Y5, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        192(AX), Z0, Z0
-	VMOVUPS       Z0, 192(AX)
-	VPSLLW        $0x08, Z7, Z0
-	VPSUBW        Z0, Z6, Z6
-	VPMOVZXWD     Y6, Z0
-	VPADDD        256(AX), Z0, Z0
-	VMOVUPS       Z0, 256(AX)
-	VEXTRACTI64X4 $0x01, Z6, Y6
-	VPMOVZXWD     Y6, Z0
-	VPADDD        384(AX), Z0, Z0
-	VMOVUPS       Z0, 384(AX)
-	VPMOVZXWD     Y7, Z0
-	VPADDD        320(AX), Z0, Z0
-	VMOVUPS       Z0, 320(AX)
-	VEXTRACTI64X4 $0x01, Z7, Y7
-	VPMOVZXWD     Y7, Z0
-	VPADDD        448(AX), Z0, Z0
-	VMOVUPS       Z0, 448(AX)
-	VPSLLW        $0x08, Z9, Z0
-	VPSUBW        Z0, Z8, Z8
-	VPMOVZXWD     Y8, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        256(AX), Z0, Z0
-	VMOVUPS       Z0, 256(AX)
-	VEXTRACTI64X4 $0x01, Z8, Y8
-	VPMOVZXWD     Y8, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        384(AX), Z0, Z0
-	VMOVUPS       Z0, 384(AX)
-	VPMOVZXWD     Y9, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        320(AX), Z0, Z0
-	VMOVUPS       Z0, 320(AX)
-	VEXTRACTI64X4 $0x01, Z9, Y9
-	VPMOVZXWD     Y9, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        448(AX), Z0, Z0
-	VMOVUPS       Z0, 448(AX)
-	VPSLLW        $0x08, Z11, Z0
-	VPSUBW        Z0, Z10, Z10
-	VPMOVZXWD     Y10, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        256(AX), Z0, Z0
-	VMOVUPS       Z0, 256(AX)
-	VEXTRACTI64X4 $0x01, Z10, Y10
-	VPMOVZXWD     Y10, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        384(AX), Z0, Z0
-	VMOVUPS       Z0, 384(AX)
-	VPMOVZXWD     Y11, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        320(AX), Z0, Z0
-	VMOVUPS       Z0, 320(AX)
-	VEXTRACTI64X4 $0x01, Z11, Y11
-	VPMOVZXWD     Y11, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        448(AX), Z0, Z0
-	VMOVUPS       Z0, 448(AX)
-	VPSLLW        $0x08, Z13, Z0
-	VPSUBW        Z0, Z12, Z12
-	VPMOVZXWD     Y12, Z0
-	VPADDD        512(AX), Z0, Z0
-	VMOVUPS       Z0, 512(AX)
-	VEXTRACTI64X4 $0x01, Z12, Y12
-	VPMOVZXWD     Y12, Z0
-	VPADDD        640(AX), Z0, Z0
-	VMOVUPS       Z0, 640(AX)
-	VPMOVZXWD     Y13, Z0
-	VPADDD        576(AX), Z0, Z0
-	VMOVUPS       Z0, 576(AX)
-	VEXTRACTI64X4 $0x01, Z13, Y13
-	VPMOVZXWD     Y13, Z0
-	VPADDD        704(AX), Z0, Z0
-	VMOVUPS       Z0, 704(AX)
-	VPSLLW        $0x08, Z15, Z0
-	VPSUBW        Z0, Z14, Z14
-	VPMOVZXWD     Y14, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        512(AX), Z0, Z0
-	VMOVUPS       Z0, 512(AX)
-	VEXTRACTI64X4 $0x01, Z14, Y14
-	VPMOVZXWD     Y14, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        640(AX), Z0, Z0
-	VMOVUPS       Z0, 640(AX)
-	VPMOVZXWD     Y15, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        576(AX), Z0, Z0
-	VMOVUPS       Z0, 576(AX)
-	VEXTRACTI64X4 $0x01, Z15, Y15
-	VPMOVZXWD     Y15, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        704(AX), Z0, Z0
-	VMOVUPS       Z0, 704(AX)
-	VPSLLW        $0x08, Z17, Z0
-	VPSUBW        Z0, Z16, Z16
-	VPMOVZXWD     Y16, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        512(AX), Z0, Z0
-	VMOVUPS       Z0, 512(AX)
-	VEXTRACTI64X4 $0x01, Z16, Y16
-	VPMOVZXWD     Y16, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        640(AX), Z0, Z0
-	VMOVUPS       Z0, 640(AX)
-	VPMOVZXWD     Y17, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        576(AX), Z0, Z0
-	VMOVUPS       Z0, 576(AX)
-	VEXTRACTI64X4 $0x01, Z17, Y17
-	VPMOVZXWD     Y17, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        704(AX), Z0, Z0
-	VMOVUPS       Z0, 704(AX)
-	VPSLLW        $0x08, Z19, Z0
-	VPSUBW        Z0, Z18, Z18
-	VPMOVZXWD     Y18, Z0
-	VPADDD        768(AX), Z0, Z0
-	VMOVUPS       Z0, 768(AX)
-	VEXTRACTI64X4 $0x01, Z18, Y18
-	VPMOVZXWD     Y18, Z0
-	VPADDD        896(AX), Z0, Z0
-	VMOVUPS       Z0, 896(AX)
-	VPMOVZXWD     Y19, Z0
-	VPADDD        832(AX), Z0, Z0
-	VMOVUPS       Z0, 832(AX)
-	VEXTRACTI64X4 $0x01, Z19, Y19
-	VPMOVZXWD     Y19, Z0
-	VPADDD        960(AX), Z0, Z0
-	VMOVUPS       Z0, 960(AX)
-	VPSLLW        $0x08, Z21, Z0
-	VPSUBW        Z0, Z20, Z20
-	VPMOVZXWD     Y20, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        768(AX), Z0, Z0
-	VMOVUPS       Z0, 768(AX)
-	VEXTRACTI64X4 $0x01, Z20, Y20
-	VPMOVZXWD     Y20, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        896(AX), Z0, Z0
-	VMOVUPS       Z0, 896(AX)
-	VPMOVZXWD     Y21, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        832(AX), Z0, Z0
-	VMOVUPS       Z0, 832(AX)
-	VEXTRACTI64X4 $0x01, Z21, Y21
-	VPMOVZXWD     Y21, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        960(AX), Z0, Z0
-	VMOVUPS       Z0, 960(AX)
-	VPSLLW        $0x08, Z23, Z0
-	VPSUBW        Z0, Z22, Z22
-	VPMOVZXWD     Y22, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        768(AX), Z0, Z0
-	VMOVUPS       Z0, 768(AX)
-	VEXTRACTI64X4 $0x01, Z22, Y22
-	VPMOVZXWD     Y22, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        896(AX), Z0, Z0
-	VMOVUPS       Z0, 896(AX)
-	VPMOVZXWD     Y23, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        832(AX), Z0, Z0
-	VMOVUPS       Z0, 832(AX)
-	VEXTRACTI64X4 $0x01, Z23, Y23
-	VPMOVZXWD     Y23, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        960(AX), Z0, Z0
-	VMOVUPS       Z0, 960(AX)
-	ADDQ          $+1024, AX
-	SUBQ          $+256, BX
-	JMP           many90
+// func quantiseAVX512(dst []int32, rates []float32, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·quantiseAVX512(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rates_base+24(FP), CX
+	VBROADCASTSS scale+48(FP), Z0
+	MOVQ         dst_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done109
 
-few89:
-	TESTQ BX, BX
-	JLE   done93
+again110:
+	VMULPS    (CX), Z0, Z1
+	VCVTPS2DQ Z1, Z1
+	VMOVUPS   Z1, (AX)
+	ADDQ      $+64, AX
+	ADDQ      $+64, CX
+	SUBQ      $+16, DX
+	JG        again110
 
-again94:
-	MOVQ   CX, SI
-	ADDQ   DX, CX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   tables_base+56(FP), DI
-	MOVQ   tables_len+64(FP), R8
-	TESTQ  R8, R8
-	JLE    done95
+done109:
+	VZEROUPPER
+	RET
 
-again96:
-	VMOVUPS         (SI), Z6
-	VBROADCASTI32X4 (DI), Z7
-	VPSHUFB         Z6, Z7, Z7
-	VPADDW          Z7, Z0, Z0
-	VPSRLW          $0x08, Z7, Z7
-	VPADDW          Z7, Z1, Z1
-	VBROADCASTI32X4 16(DI), Z7
-	VPSHUFB         Z6, Z7, Z7
-	VPADDW          Z7, Z2, Z2
-	VPSRLW          $0x08, Z7, Z7
-	VPADDW          Z7, Z3, Z3
-	VBROADCASTI32X4 32(DI), Z7
-	VPSHUFB         Z6, Z7, Z6
-	VPADDW          Z6, Z4, Z4
-	VPSRLW          $0x08, Z6, Z6
-	VPADDW          Z6, Z5, Z5
-	ADDQ            $+64, SI
-	ADDQ            $+64, DI
-	SUBQ            $+1, R8
-	JG              again96
+// func hebbianFieldsAVX512(fields []float32, sums []int32, diagonal []float32, rates []float32, scale float32, shift float32)
+// Requires: AVX, AVX512F
+TEXT ·hebbianFieldsAVX512(SB), NOSPLIT, $0-104
+	MOVQ         fields_base+0(FP), AX
+	MOVQ         sums_base+24(FP), CX
+	MOVQ         diagonal_base+48(FP), DX
+	MOVQ         rates_base+72(FP), BX
+	VBROADCASTSS scale+96(FP), Z0
+	VBROADCASTSS shift+100(FP), Z1
+	MOVQ         fields_len+8(FP), SI
+	TESTQ        SI, SI
+	JLE          done111
 
-done95:
-	VPSLLW        $0x08, Z1, Z6
-	VPSUBW        Z6, Z0, Z0
-	VPMOVZXWD     Y0, Z6
-	VPADDD        (AX), Z6, Z6
-	VMOVUPS       Z6, (AX)
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VPMOVZXWD     Y0, Z0
-	VPADDD        128(AX), Z0, Z0
-	VMOVUPS       Z0, 128(AX)
-	VPMOVZXWD     Y1, Z0
-	VPADDD        64(AX), Z0, Z0
-	VMOVUPS       Z0, 64(AX)
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VPMOVZXWD     Y1, Z0
-	VPADDD        192(AX), Z0, Z0
-	VMOVUPS       Z0, 192(AX)
-	VPSLLW        $0x08, Z3, Z0
-	VPSUBW        Z0, Z2, Z2
-	VPMOVZXWD     Y2, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        (AX), Z0, Z0
-	VMOVUPS       Z0, (AX)
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VPMOVZXWD     Y2, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        128(AX), Z0, Z0
-	VMOVUPS       Z0, 128(AX)
-	VPMOVZXWD     Y3, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        64(AX), Z0, Z0
-	VMOVUPS       Z0, 64(AX)
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VPMOVZXWD     Y3, Z0
-	VPSLLD        $0x08, Z0, Z0
-	VPADDD        192(AX), Z0, Z0
-	VMOVUPS       Z0, 192(AX)
-	VPSLLW        $0x08, Z5, Z0
-	VPSUBW        Z0, Z4, Z4
-	VPMOVZXWD     Y4, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        (AX), Z0, Z0
-	VMOVUPS       Z0, (AX)
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXWD     Y4, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        128(AX), Z0, Z0
-	VMOVUPS       Z0, 128(AX)
-	VPMOVZXWD     Y5, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        64(AX), Z0, Z0
-	VMOVUPS       Z0, 64(AX)
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVZXWD     Y5, Z0
-	VPSLLD        $0x10, Z0, Z0
-	VPADDD        192(AX), Z0, Z0
-	VMOVUPS       Z0, 192(AX)
-	ADDQ          $+256, AX
-	SUBQ          $+64, BX
-	JG            again94
+again112:
+	VCVTDQ2PS (CX), Z2
+	VMULPS    Z0, Z2, Z2
+	VADDPS    Z1, Z2, Z2
+	VMOVUPS   (BX), Z3
+	VMULPS    (DX), Z3, Z3
+	VSUBPS    Z3, Z2, Z2
+	VMOVUPS   Z2, (AX)
+	ADDQ      $+64, AX
+	ADDQ      $+64, CX
+	ADDQ      $+64, DX
+	ADDQ      $+64, BX
+	SUBQ      $+16, SI
+	JG        again112
 
-done93:
+done111:
 	VZEROUPPER
 	RET
 
@@ -3619,9 +3829,9 @@ TEXT ·addColumnsAVX512(SB), NOSPLIT, $0-96
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done97
+	JLE     done113
 
-again98:
+again114:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -3631,15 +3841,15 @@ again98:
 	VPADDD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again98
+	JG     again114
 
-done97:
+done113:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done99
+	JLE   done115
 
-again100:
+again116:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -3649,9 +3859,9 @@ again100:
 	VPSUBD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again100
+	JG     again116
 
-done99:
+done115:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -3685,9 +3895,9 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
 	VXORPS Z11, Z11, Z11
 	MOVQ   panel_len+32(FP), R10
 	TESTQ  R10, R10
-	JLE    done101
+	JLE    done117
 
-again102:
+again118:
 	PREFETCHT0   1536(R8)
 	PREFETCHT0   1600(R8)
 	VMOVUPS      (R8), Z12
@@ -3779,9 +3989,9 @@ again102:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again102
+	JG           again118
 
-done101:
+done117:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
@@ -3817,164 +4027,912 @@ TEXT ·relaxSigmoidAVX512(SB), NOSPLIT, $0-68
 	VBROADCASTSS step+64(FP), Z3
 	VMOVUPS      float3f800000<>+0(SB), Z4
 	VSUBPS       Z3, Z4, Z4
-	VMOVUPS      floatbf800000<>+0(SB), Z5
-	VXORPS       float3f800000<>+0(SB), Z5, Z5
 	MOVQ         rates_len+16(FP), BX
-	TESTQ        BX, BX
-	JLE          done103
 
-again104:
-	VMOVUPS  (CX), Z6
-	VMOVUPS  64(CX), Z7
-	VMOVUPS  128(CX), Z8
-	VMOVUPS  192(CX), Z9
-	VSUBPS   Z2, Z6, Z6
-	VSUBPS   Z2, Z7, Z7
-	VSUBPS   Z2, Z8, Z8
-	VSUBPS   Z2, Z9, Z9
-	VMULPS   Z1, Z6, Z6
-	VMULPS   Z1, Z7, Z7
-	VMULPS   Z1, Z8, Z8
-	VMULPS   Z1, Z9, Z9
-	VMULPS   floatc038aa3b<>+0(SB), Z6, Z6
-	VMULPS   floatc038aa3b<>+0(SB), Z7, Z7
-	VMULPS   floatc038aa3b<>+0(SB), Z8, Z8
-	VMULPS   floatc038aa3b<>+0(SB), Z9, Z9
-	VMAXPS   floatc2200000<>+0(SB), Z6, Z6
-	VMAXPS   floatc2200000<>+0(SB), Z7, Z7
-	VMAXPS   floatc2200000<>+0(SB), Z8, Z8
-	VMAXPS   floatc2200000<>+0(SB), Z9, Z9
-	VMINPS   float42200000<>+0(SB), Z6, Z6
-	VMINPS   float42200000<>+0(SB), Z7, Z7
-	VMINPS   float42200000<>+0(SB), Z8, Z8
-	VMINPS   float42200000<>+0(SB), Z9, Z9
-	VADDPS   float4b400000<>+0(SB), Z6, Z10
-	VADDPS   float4b400000<>+0(SB), Z7, Z11
-	VADDPS   float4b400000<>+0(SB), Z8, Z12
-	VADDPS   float4b400000<>+0(SB), Z9, Z13
-	VSUBPS   float4b400000<>+0(SB), Z10, Z14
-	VSUBPS   float4b400000<>+0(SB), Z11, Z15
-	VSUBPS   float4b400000<>+0(SB), Z12, Z16
-	VSUBPS   float4b400000<>+0(SB), Z13, Z17
-	VSUBPS   Z14, Z6, Z6
-	VSUBPS   Z15, Z7, Z7
-	VSUBPS   Z16, Z8, Z8
-	VSUBPS   Z17, Z9, Z9
-	VMULPS   float39218489<>+0(SB), Z6, Z14
-	VMULPS   float39218489<>+0(SB), Z7, Z15
-	VMULPS   float39218489<>+0(SB), Z8, Z16
-	VMULPS   float39218489<>+0(SB), Z9, Z17
-	VADDPS   float3aaec3ff<>+0(SB), Z14, Z14
-	VADDPS   float3aaec3ff<>+0(SB), Z15, Z15
-	VADDPS   float3aaec3ff<>+0(SB), Z16, Z16
-	VADDPS   float3aaec3ff<>+0(SB), Z17, Z17
-	VMULPS   Z6, Z14, Z14
-	VMULPS   Z7, Z15, Z15
-	VMULPS   Z8, Z16, Z16
-	VMULPS   Z9, Z17, Z17
-	VADDPS   float3c1d955b<>+0(SB), Z14, Z14
-	VADDPS   float3c1d955b<>+0(SB), Z15, Z15
-	VADDPS   float3c1d955b<>+0(SB), Z16, Z16
-	VADDPS   float3c1d955b<>+0(SB), Z17, Z17
-	VMULPS   Z6, Z14, Z14
-	VMULPS   Z7, Z15, Z15
-	VMULPS   Z8, Z16, Z16
-	VMULPS   Z9, Z17, Z17
-	VADDPS   float3d635847<>+0(SB), Z14, Z14
-	VADDPS   float3d635847<>+0(SB), Z15, Z15
-	VADDPS   float3d635847<>+0(SB), Z16, Z16
-	VADDPS   float3d635847<>+0(SB), Z17, Z17
-	VMULPS   Z6, Z14, Z14
-	VMULPS   Z7, Z15, Z15
-	VMULPS   Z8, Z16, Z16
-	VMULPS   Z9, Z17, Z17
-	VADDPS   float3e75fdf0<>+0(SB), Z14, Z14
-	VADDPS   float3e75fdf0<>+0(SB), Z15, Z15
-	VADDPS   float3e75fdf0<>+0(SB), Z16, Z16
-	VADDPS   float3e75fdf0<>+0(SB), Z17, Z17
-	VMULPS   Z6, Z14, Z14
-	VMULPS   Z7, Z15, Z15
-	VMULPS   Z8, Z16, Z16
-	VMULPS   Z9, Z17, Z17
-	VADDPS   float3f317218<>+0(SB), Z14, Z14
-	VADDPS   float3f317218<>+0(SB), Z15, Z15
-	VADDPS   float3f317218<>+0(SB), Z16, Z16
-	VADDPS   float3f317218<>+0(SB), Z17, Z17
-	VMULPS   Z6, Z14, Z6
-	VMULPS   Z7, Z15, Z7
-	VMULPS   Z8, Z16, Z8
-	VMULPS   Z9, Z17, Z9
-	VADDPS   float3f800000<>+0(SB), Z6, Z6
-	VADDPS   float3f800000<>+0(SB), Z7, Z7
-	VADDPS   float3f800000<>+0(SB), Z8, Z8
-	VADDPS   float3f800000<>+0(SB), Z9, Z9
-	VMOVUPS  float3f800000<>+0(SB), Z14
-	VPSLLD   $0x17, Z10, Z10
-	VPSLLD   $0x17, Z11, Z11
-	VPSLLD   $0x17, Z12, Z12
-	VPSLLD   $0x17, Z13, Z13
-	VPADDD   Z10, Z6, Z6
-	VPADDD   Z11, Z7, Z7
-	VPADDD   Z12, Z8, Z8
-	VPADDD   Z13, Z9, Z9
-	VADDPS   Z14, Z6, Z6
-	VADDPS   Z14, Z7, Z7
-	VADDPS   Z14, Z8, Z8
-	VADDPS   Z14, Z9, Z9
-	VDIVPS   Z6, Z14, Z6
-	VDIVPS   Z7, Z14, Z7
-	VDIVPS   Z8, Z14, Z8
-	VDIVPS   Z9, Z14, Z9
-	VMOVUPS  (AX), Z10
-	VMOVUPS  64(AX), Z11
-	VMOVUPS  128(AX), Z12
-	VMOVUPS  192(AX), Z13
-	VSUBPS   Z10, Z6, Z14
-	VSUBPS   Z11, Z7, Z15
-	VSUBPS   Z12, Z8, Z16
-	VSUBPS   Z13, Z9, Z17
-	VANDNPS  Z14, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z15, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z16, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z17, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VMULPS   Z3, Z6, Z6
-	VMULPS   Z3, Z7, Z7
-	VMULPS   Z3, Z8, Z8
-	VMULPS   Z3, Z9, Z9
-	VMULPS   Z4, Z10, Z10
-	VMULPS   Z4, Z11, Z11
-	VMULPS   Z4, Z12, Z12
-	VMULPS   Z4, Z13, Z13
-	VADDPS   Z10, Z6, Z6
-	VADDPS   Z11, Z7, Z7
-	VADDPS   Z12, Z8, Z8
-	VADDPS   Z13, Z9, Z9
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
-	VPMOVM2D K1, Z10
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z7, K1
-	VPMOVM2D K1, Z11
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z8, K1
-	VPMOVM2D K1, Z12
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z9, K1
-	VPMOVM2D K1, Z13
-	VANDPS   Z10, Z6, Z6
-	VANDPS   Z11, Z7, Z7
-	VANDPS   Z12, Z8, Z8
-	VANDPS   Z13, Z9, Z9
-	VMOVUPS  Z6, (AX)
-	VMOVUPS  Z7, 64(AX)
-	VMOVUPS  Z8, 128(AX)
-	VMOVUPS  Z9, 192(AX)
-	ADDQ     $+256, AX
-	ADDQ     $+256, CX
-	SUBQ     $+64, BX
-	JG       again104
+again120:
+	CMPQ      BX, $+192
+	JLT       done119
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VMOVUPS   256(CX), Z9
+	VMOVUPS   320(CX), Z10
+	VMOVUPS   384(CX), Z11
+	VMOVUPS   448(CX), Z12
+	VMOVUPS   512(CX), Z13
+	VMOVUPS   576(CX), Z14
+	VMOVUPS   640(CX), Z15
+	VMOVUPS   704(CX), Z16
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VSUBPS    Z2, Z9, Z9
+	VSUBPS    Z2, Z10, Z10
+	VSUBPS    Z2, Z11, Z11
+	VSUBPS    Z2, Z12, Z12
+	VSUBPS    Z2, Z13, Z13
+	VSUBPS    Z2, Z14, Z14
+	VSUBPS    Z2, Z15, Z15
+	VSUBPS    Z2, Z16, Z16
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VMULPS    Z1, Z9, Z9
+	VMULPS    Z1, Z10, Z10
+	VMULPS    Z1, Z11, Z11
+	VMULPS    Z1, Z12, Z12
+	VMULPS    Z1, Z13, Z13
+	VMULPS    Z1, Z14, Z14
+	VMULPS    Z1, Z15, Z15
+	VMULPS    Z1, Z16, Z16
+	VMOVUPS   floatc038aa3b<>+0(SB), Z17
+	VMULPS    Z17, Z5, Z5
+	VMULPS    Z17, Z6, Z6
+	VMULPS    Z17, Z7, Z7
+	VMULPS    Z17, Z8, Z8
+	VMULPS    Z17, Z9, Z9
+	VMULPS    Z17, Z10, Z10
+	VMULPS    Z17, Z11, Z11
+	VMULPS    Z17, Z12, Z12
+	VMULPS    Z17, Z13, Z13
+	VMULPS    Z17, Z14, Z14
+	VMULPS    Z17, Z15, Z15
+	VMULPS    Z17, Z16, Z16
+	VMOVUPS   floatc2200000<>+0(SB), Z17
+	VMAXPS    Z17, Z5, Z5
+	VMAXPS    Z17, Z6, Z6
+	VMAXPS    Z17, Z7, Z7
+	VMAXPS    Z17, Z8, Z8
+	VMAXPS    Z17, Z9, Z9
+	VMAXPS    Z17, Z10, Z10
+	VMAXPS    Z17, Z11, Z11
+	VMAXPS    Z17, Z12, Z12
+	VMAXPS    Z17, Z13, Z13
+	VMAXPS    Z17, Z14, Z14
+	VMAXPS    Z17, Z15, Z15
+	VMAXPS    Z17, Z16, Z16
+	VMOVUPS   float42200000<>+0(SB), Z17
+	VMINPS    Z17, Z5, Z5
+	VMINPS    Z17, Z6, Z6
+	VMINPS    Z17, Z7, Z7
+	VMINPS    Z17, Z8, Z8
+	VMINPS    Z17, Z9, Z9
+	VMINPS    Z17, Z10, Z10
+	VMINPS    Z17, Z11, Z11
+	VMINPS    Z17, Z12, Z12
+	VMINPS    Z17, Z13, Z13
+	VMINPS    Z17, Z14, Z14
+	VMINPS    Z17, Z15, Z15
+	VMINPS    Z17, Z16, Z16
+	VMOVUPS   float4b400000<>+0(SB), Z17
+	VADDPS    Z17, Z5, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, (CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z5, Z5
+	VADDPS    Z17, Z6, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 64(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z6, Z6
+	VADDPS    Z17, Z7, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 128(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z7, Z7
+	VADDPS    Z17, Z8, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 192(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z8, Z8
+	VADDPS    Z17, Z9, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 256(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z9, Z9
+	VADDPS    Z17, Z10, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 320(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z10, Z10
+	VADDPS    Z17, Z11, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 384(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z11, Z11
+	VADDPS    Z17, Z12, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 448(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z12, Z12
+	VADDPS    Z17, Z13, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 512(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z13, Z13
+	VADDPS    Z17, Z14, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 576(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z14, Z14
+	VADDPS    Z17, Z15, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 640(CX)
+	VSUBPS    Z17, Z18, Z18
+	VSUBPS    Z18, Z15, Z15
+	VADDPS    Z17, Z16, Z18
+	VPSLLD    $0x17, Z18, Z19
+	VMOVUPS   Z19, 704(CX)
+	VSUBPS    Z17, Z18, Z17
+	VSUBPS    Z17, Z16, Z16
+	VMOVUPS   float39218489<>+0(SB), Z17
+	VMULPS    Z17, Z5, Z18
+	VMULPS    Z17, Z6, Z19
+	VMULPS    Z17, Z7, Z20
+	VMULPS    Z17, Z8, Z21
+	VMULPS    Z17, Z9, Z22
+	VMULPS    Z17, Z10, Z23
+	VMULPS    Z17, Z11, Z24
+	VMULPS    Z17, Z12, Z25
+	VMULPS    Z17, Z13, Z26
+	VMULPS    Z17, Z14, Z27
+	VMULPS    Z17, Z15, Z28
+	VMULPS    Z17, Z16, Z17
+	VMOVUPS   float3aaec3ff<>+0(SB), Z29
+	VADDPS    Z29, Z18, Z18
+	VADDPS    Z29, Z19, Z19
+	VADDPS    Z29, Z20, Z20
+	VADDPS    Z29, Z21, Z21
+	VADDPS    Z29, Z22, Z22
+	VADDPS    Z29, Z23, Z23
+	VADDPS    Z29, Z24, Z24
+	VADDPS    Z29, Z25, Z25
+	VADDPS    Z29, Z26, Z26
+	VADDPS    Z29, Z27, Z27
+	VADDPS    Z29, Z28, Z28
+	VADDPS    Z29, Z17, Z17
+	VMULPS    Z5, Z18, Z18
+	VMULPS    Z6, Z19, Z19
+	VMULPS    Z7, Z20, Z20
+	VMULPS    Z8, Z21, Z21
+	VMULPS    Z9, Z22, Z22
+	VMULPS    Z10, Z23, Z23
+	VMULPS    Z11, Z24, Z24
+	VMULPS    Z12, Z25, Z25
+	VMULPS    Z13, Z26, Z26
+	VMULPS    Z14, Z27, Z27
+	VMULPS    Z15, Z28, Z28
+	VMULPS    Z16, Z17, Z17
+	VMOVUPS   float3c1d955b<>+0(SB), Z29
+	VADDPS    Z29, Z18, Z18
+	VADDPS    Z29, Z19, Z19
+	VADDPS    Z29, Z20, Z20
+	VADDPS    Z29, Z21, Z21
+	VADDPS    Z29, Z22, Z22
+	VADDPS    Z29, Z23, Z23
+	VADDPS    Z29, Z24, Z24
+	VADDPS    Z29, Z25, Z25
+	VADDPS    Z29, Z26, Z26
+	VADDPS    Z29, Z27, Z27
+	VADDPS    Z29, Z28, Z28
+	VADDPS    Z29, Z17, Z17
+	VMULPS    Z5, Z18, Z18
+	VMULPS    Z6, Z19, Z19
+	VMULPS    Z7, Z20, Z20
+	VMULPS    Z8, Z21, Z21
+	VMULPS    Z9, Z22, Z22
+	VMULPS    Z10, Z23, Z23
+	VMULPS    Z11, Z24, Z24
+	VMULPS    Z12, Z25, Z25
+	VMULPS    Z13, Z26, Z26
+	VMULPS    Z14, Z27, Z27
+	VMULPS    Z15, Z28, Z28
+	VMULPS    Z16, Z17, Z17
+	VMOVUPS   float3d635847<>+0(SB), Z29
+	VADDPS    Z29, Z18, Z18
+	VADDPS    Z29, Z19, Z19
+	VADDPS    Z29, Z20, Z20
+	VADDPS    Z29, Z21, Z21
+	VADDPS    Z29, Z22, Z22
+	VADDPS    Z29, Z23, Z23
+	VADDPS    Z29, Z24, Z24
+	VADDPS    Z29, Z25, Z25
+	VADDPS    Z29, Z26, Z26
+	VADDPS    Z29, Z27, Z27
+	VADDPS    Z29, Z28, Z28
+	VADDPS    Z29, Z17, Z17
+	VMULPS    Z5, Z18, Z18
+	VMULPS    Z6, Z19, Z19
+	VMULPS    Z7, Z20, Z20
+	VMULPS    Z8, Z21, Z21
+	VMULPS    Z9, Z22, Z22
+	VMULPS    Z10, Z23, Z23
+	VMULPS    Z11, Z24, Z24
+	VMULPS    Z12, Z25, Z25
+	VMULPS    Z13, Z26, Z26
+	VMULPS    Z14, Z27, Z27
+	VMULPS    Z15, Z28, Z28
+	VMULPS    Z16, Z17, Z17
+	VMOVUPS   float3e75fdf0<>+0(SB), Z29
+	VADDPS    Z29, Z18, Z18
+	VADDPS    Z29, Z19, Z19
+	VADDPS    Z29, Z20, Z20
+	VADDPS    Z29, Z21, Z21
+	VADDPS    Z29, Z22, Z22
+	VADDPS    Z29, Z23, Z23
+	VADDPS    Z29, Z24, Z24
+	VADDPS    Z29, Z25, Z25
+	VADDPS    Z29, Z26, Z26
+	VADDPS    Z29, Z27, Z27
+	VADDPS    Z29, Z28, Z28
+	VADDPS    Z29, Z17, Z17
+	VMULPS    Z5, Z18, Z18
+	VMULPS    Z6, Z19, Z19
+	VMULPS    Z7, Z20, Z20
+	VMULPS    Z8, Z21, Z21
+	VMULPS    Z9, Z22, Z22
+	VMULPS    Z10, Z23, Z23
+	VMULPS    Z11, Z24, Z24
+	VMULPS    Z12, Z25, Z25
+	VMULPS    Z13, Z26, Z26
+	VMULPS    Z14, Z27, Z27
+	VMULPS    Z15, Z28, Z28
+	VMULPS    Z16, Z17, Z17
+	VMOVUPS   float3f317218<>+0(SB), Z29
+	VADDPS    Z29, Z18, Z18
+	VADDPS    Z29, Z19, Z19
+	VADDPS    Z29, Z20, Z20
+	VADDPS    Z29, Z21, Z21
+	VADDPS    Z29, Z22, Z22
+	VADDPS    Z29, Z23, Z23
+	VADDPS    Z29, Z24, Z24
+	VADDPS    Z29, Z25, Z25
+	VADDPS    Z29, Z26, Z26
+	VADDPS    Z29, Z27, Z27
+	VADDPS    Z29, Z28, Z28
+	VADDPS    Z29, Z17, Z17
+	VMULPS    Z5, Z18, Z5
+	VMULPS    Z6, Z19, Z6
+	VMULPS    Z7, Z20, Z7
+	VMULPS    Z8, Z21, Z8
+	VMULPS    Z9, Z22, Z9
+	VMULPS    Z10, Z23, Z10
+	VMULPS    Z11, Z24, Z11
+	VMULPS    Z12, Z25, Z12
+	VMULPS    Z13, Z26, Z13
+	VMULPS    Z14, Z27, Z14
+	VMULPS    Z15, Z28, Z15
+	VMULPS    Z16, Z17, Z16
+	VMOVUPS   float3f800000<>+0(SB), Z17
+	VADDPS    Z17, Z5, Z5
+	VADDPS    Z17, Z6, Z6
+	VADDPS    Z17, Z7, Z7
+	VADDPS    Z17, Z8, Z8
+	VADDPS    Z17, Z9, Z9
+	VADDPS    Z17, Z10, Z10
+	VADDPS    Z17, Z11, Z11
+	VADDPS    Z17, Z12, Z12
+	VADDPS    Z17, Z13, Z13
+	VADDPS    Z17, Z14, Z14
+	VADDPS    Z17, Z15, Z15
+	VADDPS    Z17, Z16, Z16
+	VMOVUPS   float3f800000<>+0(SB), Z17
+	VPADDD    (CX), Z5, Z5
+	VADDPS    Z17, Z5, Z5
+	VDIVPS    Z5, Z17, Z5
+	VPADDD    64(CX), Z6, Z6
+	VADDPS    Z17, Z6, Z6
+	VDIVPS    Z6, Z17, Z6
+	VPADDD    128(CX), Z7, Z7
+	VADDPS    Z17, Z7, Z7
+	VDIVPS    Z7, Z17, Z7
+	VPADDD    192(CX), Z8, Z8
+	VADDPS    Z17, Z8, Z8
+	VDIVPS    Z8, Z17, Z8
+	VPADDD    256(CX), Z9, Z9
+	VADDPS    Z17, Z9, Z9
+	VDIVPS    Z9, Z17, Z9
+	VPADDD    320(CX), Z10, Z10
+	VADDPS    Z17, Z10, Z10
+	VDIVPS    Z10, Z17, Z10
+	VPADDD    384(CX), Z11, Z11
+	VADDPS    Z17, Z11, Z11
+	VDIVPS    Z11, Z17, Z11
+	VPADDD    448(CX), Z12, Z12
+	VADDPS    Z17, Z12, Z12
+	VDIVPS    Z12, Z17, Z12
+	VPADDD    512(CX), Z13, Z13
+	VADDPS    Z17, Z13, Z13
+	VDIVPS    Z13, Z17, Z13
+	VPADDD    576(CX), Z14, Z14
+	VADDPS    Z17, Z14, Z14
+	VDIVPS    Z14, Z17, Z14
+	VPADDD    640(CX), Z15, Z15
+	VADDPS    Z17, Z15, Z15
+	VDIVPS    Z15, Z17, Z15
+	VPADDD    704(CX), Z16, Z16
+	VADDPS    Z17, Z16, Z16
+	VDIVPS    Z16, Z17, Z16
+	VMOVUPS   (AX), Z17
+	VSUBPS    Z17, Z5, Z18
+	VRANGEPS  $0x0b, Z18, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z17, Z17
+	VADDPS    Z5, Z17, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z17
+	VRANGEPS  $0x0b, Z17, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	VMOVUPS   256(AX), Z5
+	VSUBPS    Z5, Z9, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z9, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 256(AX)
+	VMOVUPS   320(AX), Z5
+	VSUBPS    Z5, Z10, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z10, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 320(AX)
+	VMOVUPS   384(AX), Z5
+	VSUBPS    Z5, Z11, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z11, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 384(AX)
+	VMOVUPS   448(AX), Z5
+	VSUBPS    Z5, Z12, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z12, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 448(AX)
+	VMOVUPS   512(AX), Z5
+	VSUBPS    Z5, Z13, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z13, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 512(AX)
+	VMOVUPS   576(AX), Z5
+	VSUBPS    Z5, Z14, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z14, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 576(AX)
+	VMOVUPS   640(AX), Z5
+	VSUBPS    Z5, Z15, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z15, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 640(AX)
+	VMOVUPS   704(AX), Z5
+	VSUBPS    Z5, Z16, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z16, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 704(AX)
+	ADDQ      $+768, AX
+	ADDQ      $+768, CX
+	SUBQ      $+192, BX
+	JMP       again120
 
-done103:
+done119:
+again122:
+	CMPQ      BX, $+128
+	JLT       done121
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VMOVUPS   256(CX), Z9
+	VMOVUPS   320(CX), Z10
+	VMOVUPS   384(CX), Z11
+	VMOVUPS   448(CX), Z12
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VSUBPS    Z2, Z9, Z9
+	VSUBPS    Z2, Z10, Z10
+	VSUBPS    Z2, Z11, Z11
+	VSUBPS    Z2, Z12, Z12
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VMULPS    Z1, Z9, Z9
+	VMULPS    Z1, Z10, Z10
+	VMULPS    Z1, Z11, Z11
+	VMULPS    Z1, Z12, Z12
+	VMOVUPS   floatc038aa3b<>+0(SB), Z13
+	VMULPS    Z13, Z5, Z5
+	VMULPS    Z13, Z6, Z6
+	VMULPS    Z13, Z7, Z7
+	VMULPS    Z13, Z8, Z8
+	VMULPS    Z13, Z9, Z9
+	VMULPS    Z13, Z10, Z10
+	VMULPS    Z13, Z11, Z11
+	VMULPS    Z13, Z12, Z12
+	VMOVUPS   floatc2200000<>+0(SB), Z13
+	VMAXPS    Z13, Z5, Z5
+	VMAXPS    Z13, Z6, Z6
+	VMAXPS    Z13, Z7, Z7
+	VMAXPS    Z13, Z8, Z8
+	VMAXPS    Z13, Z9, Z9
+	VMAXPS    Z13, Z10, Z10
+	VMAXPS    Z13, Z11, Z11
+	VMAXPS    Z13, Z12, Z12
+	VMOVUPS   float42200000<>+0(SB), Z13
+	VMINPS    Z13, Z5, Z5
+	VMINPS    Z13, Z6, Z6
+	VMINPS    Z13, Z7, Z7
+	VMINPS    Z13, Z8, Z8
+	VMINPS    Z13, Z9, Z9
+	VMINPS    Z13, Z10, Z10
+	VMINPS    Z13, Z11, Z11
+	VMINPS    Z13, Z12, Z12
+	VMOVUPS   float4b400000<>+0(SB), Z13
+	VADDPS    Z13, Z5, Z14
+	VPSLLD    $0x17, Z14, Z15
+	VMOVUPS   Z15, (CX)
+	VSUBPS    Z13, Z14, Z14
+	VSUBPS    Z14, Z5, Z5
+	VADDPS    Z13, Z6, Z14
+	VPSLLD    $0x17, Z14, Z15
+	VMOVUPS   Z15, 64(CX)
+	VSUBPS    Z13, Z14, Z14
+	VSUBPS    Z14, Z6, Z6
+	VADDPS    Z13, Z7, Z14
+	VPSLLD    $0x17, Z14, Z15
+	VMOVUPS   Z15, 128(CX)
+	VSUBPS    Z13, Z14, Z14
+	VSUBPS    Z14, Z7, Z7
+	VADDPS    Z13, Z8, Z14
+	VPSLLD    $0x17, Z14, Z15
+	VMOVUPS   Z15, 192(CX)
+	VSUBPS    Z13, Z14, Z14
+	VSUBPS    Z14, Z8, Z8
+	VADDPS    Z13, Z9, Z14
+	VPSLLD    $0x17, Z14, Z15
+	VMOVUPS   Z15, 256(CX)
+	VSUBPS    Z13, Z14, Z14
+	VSUBPS    Z14, Z9, Z9
+	VADDPS    Z13, Z10, Z14
+	VPSLLD    $0x17, Z14, Z15
+	VMOVUPS   Z15, 320(CX)
+	VSUBPS    Z13, Z14, Z14
+	VSUBPS    Z14, Z10, Z10
+	VADDPS    Z13, Z11, Z14
+	VPSLLD    $0x17, Z14, Z15
+	VMOVUPS   Z15, 384(CX)
+	VSUBPS    Z13, Z14, Z14
+	VSUBPS    Z14, Z11, Z11
+	VADDPS    Z13, Z12, Z14
+	VPSLLD    $0x17, Z14, Z15
+	VMOVUPS   Z15, 448(CX)
+	VSUBPS    Z13, Z14, Z13
+	VSUBPS    Z13, Z12, Z12
+	VMOVUPS   float39218489<>+0(SB), Z13
+	VMULPS    Z13, Z5, Z14
+	VMULPS    Z13, Z6, Z15
+	VMULPS    Z13, Z7, Z16
+	VMULPS    Z13, Z8, Z17
+	VMULPS    Z13, Z9, Z18
+	VMULPS    Z13, Z10, Z19
+	VMULPS    Z13, Z11, Z20
+	VMULPS    Z13, Z12, Z13
+	VMOVUPS   float3aaec3ff<>+0(SB), Z21
+	VADDPS    Z21, Z14, Z14
+	VADDPS    Z21, Z15, Z15
+	VADDPS    Z21, Z16, Z16
+	VADDPS    Z21, Z17, Z17
+	VADDPS    Z21, Z18, Z18
+	VADDPS    Z21, Z19, Z19
+	VADDPS    Z21, Z20, Z20
+	VADDPS    Z21, Z13, Z13
+	VMULPS    Z5, Z14, Z14
+	VMULPS    Z6, Z15, Z15
+	VMULPS    Z7, Z16, Z16
+	VMULPS    Z8, Z17, Z17
+	VMULPS    Z9, Z18, Z18
+	VMULPS    Z10, Z19, Z19
+	VMULPS    Z11, Z20, Z20
+	VMULPS    Z12, Z13, Z13
+	VMOVUPS   float3c1d955b<>+0(SB), Z21
+	VADDPS    Z21, Z14, Z14
+	VADDPS    Z21, Z15, Z15
+	VADDPS    Z21, Z16, Z16
+	VADDPS    Z21, Z17, Z17
+	VADDPS    Z21, Z18, Z18
+	VADDPS    Z21, Z19, Z19
+	VADDPS    Z21, Z20, Z20
+	VADDPS    Z21, Z13, Z13
+	VMULPS    Z5, Z14, Z14
+	VMULPS    Z6, Z15, Z15
+	VMULPS    Z7, Z16, Z16
+	VMULPS    Z8, Z17, Z17
+	VMULPS    Z9, Z18, Z18
+	VMULPS    Z10, Z19, Z19
+	VMULPS    Z11, Z20, Z20
+	VMULPS    Z12, Z13, Z13
+	VMOVUPS   float3d635847<>+0(SB), Z21
+	VADDPS    Z21, Z14, Z14
+	VADDPS    Z21, Z15, Z15
+	VADDPS    Z21, Z16, Z16
+	VADDPS    Z21, Z17, Z17
+	VADDPS    Z21, Z18, Z18
+	VADDPS    Z21, Z19, Z19
+	VADDPS    Z21, Z20, Z20
+	VADDPS    Z21, Z13, Z13
+	VMULPS    Z5, Z14, Z14
+	VMULPS    Z6, Z15, Z15
+	VMULPS    Z7, Z16, Z16
+	VMULPS    Z8, Z17, Z17
+	VMULPS    Z9, Z18, Z18
+	VMULPS    Z10, Z19, Z19
+	VMULPS    Z11, Z20, Z20
+	VMULPS    Z12, Z13, Z13
+	VMOVUPS   float3e75fdf0<>+0(SB), Z21
+	VADDPS    Z21, Z14, Z14
+	VADDPS    Z21, Z15, Z15
+	VADDPS    Z21, Z16, Z16
+	VADDPS    Z21, Z17, Z17
+	VADDPS    Z21, Z18, Z18
+	VADDPS    Z21, Z19, Z19
+	VADDPS    Z21, Z20, Z20
+	VADDPS    Z21, Z13, Z13
+	VMULPS    Z5, Z14, Z14
+	VMULPS    Z6, Z15, Z15
+	VMULPS    Z7, Z16, Z16
+	VMULPS    Z8, Z17, Z17
+	VMULPS    Z9, Z18, Z18
+	VMULPS    Z10, Z19, Z19
+	VMULPS    Z11, Z20, Z20
+	VMULPS    Z12, Z13, Z13
+	VMOVUPS   float3f317218<>+0(SB), Z21
+	VADDPS    Z21, Z14, Z14
+	VADDPS    Z21, Z15, Z15
+	VADDPS    Z21, Z16, Z16
+	VADDPS    Z21, Z17, Z17
+	VADDPS    Z21, Z18, Z18
+	VADDPS    Z21, Z19, Z19
+	VADDPS    Z21, Z20, Z20
+	VADDPS    Z21, Z13, Z13
+	VMULPS    Z5, Z14, Z5
+	VMULPS    Z6, Z15, Z6
+	VMULPS    Z7, Z16, Z7
+	VMULPS    Z8, Z17, Z8
+	VMULPS    Z9, Z18, Z9
+	VMULPS    Z10, Z19, Z10
+	VMULPS    Z11, Z20, Z11
+	VMULPS    Z12, Z13, Z12
+	VMOVUPS   float3f800000<>+0(SB), Z13
+	VADDPS    Z13, Z5, Z5
+	VADDPS    Z13, Z6, Z6
+	VADDPS    Z13, Z7, Z7
+	VADDPS    Z13, Z8, Z8
+	VADDPS    Z13, Z9, Z9
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z13, Z12, Z12
+	VMOVUPS   float3f800000<>+0(SB), Z13
+	VPADDD    (CX), Z5, Z5
+	VADDPS    Z13, Z5, Z5
+	VDIVPS    Z5, Z13, Z5
+	VPADDD    64(CX), Z6, Z6
+	VADDPS    Z13, Z6, Z6
+	VDIVPS    Z6, Z13, Z6
+	VPADDD    128(CX), Z7, Z7
+	VADDPS    Z13, Z7, Z7
+	VDIVPS    Z7, Z13, Z7
+	VPADDD    192(CX), Z8, Z8
+	VADDPS    Z13, Z8, Z8
+	VDIVPS    Z8, Z13, Z8
+	VPADDD    256(CX), Z9, Z9
+	VADDPS    Z13, Z9, Z9
+	VDIVPS    Z9, Z13, Z9
+	VPADDD    320(CX), Z10, Z10
+	VADDPS    Z13, Z10, Z10
+	VDIVPS    Z10, Z13, Z10
+	VPADDD    384(CX), Z11, Z11
+	VADDPS    Z13, Z11, Z11
+	VDIVPS    Z11, Z13, Z11
+	VPADDD    448(CX), Z12, Z12
+	VADDPS    Z13, Z12, Z12
+	VDIVPS    Z12, Z13, Z12
+	VMOVUPS   (AX), Z13
+	VSUBPS    Z13, Z5, Z14
+	VRANGEPS  $0x0b, Z14, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z13, Z13
+	VADDPS    Z5, Z13, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z13
+	VRANGEPS  $0x0b, Z13, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	VMOVUPS   256(AX), Z5
+	VSUBPS    Z5, Z9, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z9, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 256(AX)
+	VMOVUPS   320(AX), Z5
+	VSUBPS    Z5, Z10, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z10, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 320(AX)
+	VMOVUPS   384(AX), Z5
+	VSUBPS    Z5, Z11, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z11, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 384(AX)
+	VMOVUPS   448(AX), Z5
+	VSUBPS    Z5, Z12, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z12, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 448(AX)
+	ADDQ      $+512, AX
+	ADDQ      $+512, CX
+	SUBQ      $+128, BX
+	JMP       again122
+
+done121:
+	TESTQ BX, BX
+	JLE   done123
+
+again124:
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VMOVUPS   floatc038aa3b<>+0(SB), Z9
+	VMULPS    Z9, Z5, Z5
+	VMULPS    Z9, Z6, Z6
+	VMULPS    Z9, Z7, Z7
+	VMULPS    Z9, Z8, Z8
+	VMOVUPS   floatc2200000<>+0(SB), Z9
+	VMAXPS    Z9, Z5, Z5
+	VMAXPS    Z9, Z6, Z6
+	VMAXPS    Z9, Z7, Z7
+	VMAXPS    Z9, Z8, Z8
+	VMOVUPS   float42200000<>+0(SB), Z9
+	VMINPS    Z9, Z5, Z5
+	VMINPS    Z9, Z6, Z6
+	VMINPS    Z9, Z7, Z7
+	VMINPS    Z9, Z8, Z8
+	VMOVUPS   float4b400000<>+0(SB), Z9
+	VADDPS    Z9, Z5, Z10
+	VPSLLD    $0x17, Z10, Z11
+	VMOVUPS   Z11, (CX)
+	VSUBPS    Z9, Z10, Z10
+	VSUBPS    Z10, Z5, Z5
+	VADDPS    Z9, Z6, Z10
+	VPSLLD    $0x17, Z10, Z11
+	VMOVUPS   Z11, 64(CX)
+	VSUBPS    Z9, Z10, Z10
+	VSUBPS    Z10, Z6, Z6
+	VADDPS    Z9, Z7, Z10
+	VPSLLD    $0x17, Z10, Z11
+	VMOVUPS   Z11, 128(CX)
+	VSUBPS    Z9, Z10, Z10
+	VSUBPS    Z10, Z7, Z7
+	VADDPS    Z9, Z8, Z10
+	VPSLLD    $0x17, Z10, Z11
+	VMOVUPS   Z11, 192(CX)
+	VSUBPS    Z9, Z10, Z9
+	VSUBPS    Z9, Z8, Z8
+	VMOVUPS   float39218489<>+0(SB), Z9
+	VMULPS    Z9, Z5, Z10
+	VMULPS    Z9, Z6, Z11
+	VMULPS    Z9, Z7, Z12
+	VMULPS    Z9, Z8, Z9
+	VMOVUPS   float3aaec3ff<>+0(SB), Z13
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z13, Z9, Z9
+	VMULPS    Z5, Z10, Z10
+	VMULPS    Z6, Z11, Z11
+	VMULPS    Z7, Z12, Z12
+	VMULPS    Z8, Z9, Z9
+	VMOVUPS   float3c1d955b<>+0(SB), Z13
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z13, Z9, Z9
+	VMULPS    Z5, Z10, Z10
+	VMULPS    Z6, Z11, Z11
+	VMULPS    Z7, Z12, Z12
+	VMULPS    Z8, Z9, Z9
+	VMOVUPS   float3d635847<>+0(SB), Z13
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z13, Z9, Z9
+	VMULPS    Z5, Z10, Z10
+	VMULPS    Z6, Z11, Z11
+	VMULPS    Z7, Z12, Z12
+	VMULPS    Z8, Z9, Z9
+	VMOVUPS   float3e75fdf0<>+0(SB), Z13
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z13, Z9, Z9
+	VMULPS    Z5, Z10, Z10
+	VMULPS    Z6, Z11, Z11
+	VMULPS    Z7, Z12, Z12
+	VMULPS    Z8, Z9, Z9
+	VMOVUPS   float3f317218<>+0(SB), Z13
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z13, Z9, Z9
+	VMULPS    Z5, Z10, Z5
+	VMULPS    Z6, Z11, Z6
+	VMULPS    Z7, Z12, Z7
+	VMULPS    Z8, Z9, Z8
+	VMOVUPS   float3f800000<>+0(SB), Z9
+	VADDPS    Z9, Z5, Z5
+	VADDPS    Z9, Z6, Z6
+	VADDPS    Z9, Z7, Z7
+	VADDPS    Z9, Z8, Z8
+	VMOVUPS   float3f800000<>+0(SB), Z9
+	VPADDD    (CX), Z5, Z5
+	VADDPS    Z9, Z5, Z5
+	VDIVPS    Z5, Z9, Z5
+	VPADDD    64(CX), Z6, Z6
+	VADDPS    Z9, Z6, Z6
+	VDIVPS    Z6, Z9, Z6
+	VPADDD    128(CX), Z7, Z7
+	VADDPS    Z9, Z7, Z7
+	VDIVPS    Z7, Z9, Z7
+	VPADDD    192(CX), Z8, Z8
+	VADDPS    Z9, Z8, Z8
+	VDIVPS    Z8, Z9, Z8
+	VMOVUPS   (AX), Z9
+	VSUBPS    Z9, Z5, Z10
+	VRANGEPS  $0x0b, Z10, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z9, Z9
+	VADDPS    Z5, Z9, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z9
+	VRANGEPS  $0x0b, Z9, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	ADDQ      $+256, AX
+	ADDQ      $+256, CX
+	SUBQ      $+64, BX
+	JG        again124
+
+done123:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -3991,83 +4949,378 @@ TEXT ·relaxLinearAVX512(SB), NOSPLIT, $0-68
 	VBROADCASTSS step+64(FP), Z3
 	VMOVUPS      float3f800000<>+0(SB), Z4
 	VSUBPS       Z3, Z4, Z4
-	VMOVUPS      floatbf800000<>+0(SB), Z5
-	VXORPS       float3f800000<>+0(SB), Z5, Z5
 	MOVQ         rates_len+16(FP), BX
-	TESTQ        BX, BX
-	JLE          done105
 
-again106:
-	VMOVUPS  (CX), Z6
-	VMOVUPS  64(CX), Z7
-	VMOVUPS  128(CX), Z8
-	VMOVUPS  192(CX), Z9
-	VSUBPS   Z2, Z6, Z6
-	VSUBPS   Z2, Z7, Z7
-	VSUBPS   Z2, Z8, Z8
-	VSUBPS   Z2, Z9, Z9
-	VMULPS   Z1, Z6, Z6
-	VMULPS   Z1, Z7, Z7
-	VMULPS   Z1, Z8, Z8
-	VMULPS   Z1, Z9, Z9
-	VMAXPS   float00000000<>+0(SB), Z6, Z6
-	VMAXPS   float00000000<>+0(SB), Z7, Z7
-	VMAXPS   float00000000<>+0(SB), Z8, Z8
-	VMAXPS   float00000000<>+0(SB), Z9, Z9
-	VMINPS   float3f800000<>+0(SB), Z6, Z6
-	VMINPS   float3f800000<>+0(SB), Z7, Z7
-	VMINPS   float3f800000<>+0(SB), Z8, Z8
-	VMINPS   float3f800000<>+0(SB), Z9, Z9
-	VMOVUPS  (AX), Z10
-	VMOVUPS  64(AX), Z11
-	VMOVUPS  128(AX), Z12
-	VMOVUPS  192(AX), Z13
-	VSUBPS   Z10, Z6, Z14
-	VSUBPS   Z11, Z7, Z15
-	VSUBPS   Z12, Z8, Z16
-	VSUBPS   Z13, Z9, Z17
-	VANDNPS  Z14, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z15, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z16, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z17, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VMULPS   Z3, Z6, Z6
-	VMULPS   Z3, Z7, Z7
-	VMULPS   Z3, Z8, Z8
-	VMULPS   Z3, Z9, Z9
-	VMULPS   Z4, Z10, Z10
-	VMULPS   Z4, Z11, Z11
-	VMULPS   Z4, Z12, Z12
-	VMULPS   Z4, Z13, Z13
-	VADDPS   Z10, Z6, Z6
-	VADDPS   Z11, Z7, Z7
-	VADDPS   Z12, Z8, Z8
-	VADDPS   Z13, Z9, Z9
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
-	VPMOVM2D K1, Z10
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z7, K1
-	VPMOVM2D K1, Z11
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z8, K1
-	VPMOVM2D K1, Z12
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z9, K1
-	VPMOVM2D K1, Z13
-	VANDPS   Z10, Z6, Z6
-	VANDPS   Z11, Z7, Z7
-	VANDPS   Z12, Z8, Z8
-	VANDPS   Z13, Z9, Z9
-	VMOVUPS  Z6, (AX)
-	VMOVUPS  Z7, 64(AX)
-	VMOVUPS  Z8, 128(AX)
-	VMOVUPS  Z9, 192(AX)
-	ADDQ     $+256, AX
-	ADDQ     $+256, CX
-	SUBQ     $+64, BX
-	JG       again106
+again126:
+	CMPQ      BX, $+192
+	JLT       done125
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VMOVUPS   256(CX), Z9
+	VMOVUPS   320(CX), Z10
+	VMOVUPS   384(CX), Z11
+	VMOVUPS   448(CX), Z12
+	VMOVUPS   512(CX), Z13
+	VMOVUPS   576(CX), Z14
+	VMOVUPS   640(CX), Z15
+	VMOVUPS   704(CX), Z16
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VSUBPS    Z2, Z9, Z9
+	VSUBPS    Z2, Z10, Z10
+	VSUBPS    Z2, Z11, Z11
+	VSUBPS    Z2, Z12, Z12
+	VSUBPS    Z2, Z13, Z13
+	VSUBPS    Z2, Z14, Z14
+	VSUBPS    Z2, Z15, Z15
+	VSUBPS    Z2, Z16, Z16
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VMULPS    Z1, Z9, Z9
+	VMULPS    Z1, Z10, Z10
+	VMULPS    Z1, Z11, Z11
+	VMULPS    Z1, Z12, Z12
+	VMULPS    Z1, Z13, Z13
+	VMULPS    Z1, Z14, Z14
+	VMULPS    Z1, Z15, Z15
+	VMULPS    Z1, Z16, Z16
+	VMOVUPS   float00000000<>+0(SB), Z17
+	VMAXPS    Z17, Z5, Z5
+	VMAXPS    Z17, Z6, Z6
+	VMAXPS    Z17, Z7, Z7
+	VMAXPS    Z17, Z8, Z8
+	VMAXPS    Z17, Z9, Z9
+	VMAXPS    Z17, Z10, Z10
+	VMAXPS    Z17, Z11, Z11
+	VMAXPS    Z17, Z12, Z12
+	VMAXPS    Z17, Z13, Z13
+	VMAXPS    Z17, Z14, Z14
+	VMAXPS    Z17, Z15, Z15
+	VMAXPS    Z17, Z16, Z16
+	VMOVUPS   float3f800000<>+0(SB), Z17
+	VMINPS    Z17, Z5, Z5
+	VMINPS    Z17, Z6, Z6
+	VMINPS    Z17, Z7, Z7
+	VMINPS    Z17, Z8, Z8
+	VMINPS    Z17, Z9, Z9
+	VMINPS    Z17, Z10, Z10
+	VMINPS    Z17, Z11, Z11
+	VMINPS    Z17, Z12, Z12
+	VMINPS    Z17, Z13, Z13
+	VMINPS    Z17, Z14, Z14
+	VMINPS    Z17, Z15, Z15
+	VMINPS    Z17, Z16, Z16
+	VMOVUPS   (AX), Z17
+	VSUBPS    Z17, Z5, Z18
+	VRANGEPS  $0x0b, Z18, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z17, Z17
+	VADDPS    Z5, Z17, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z17
+	VRANGEPS  $0x0b, Z17, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	VMOVUPS   256(AX), Z5
+	VSUBPS    Z5, Z9, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z9, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 256(AX)
+	VMOVUPS   320(AX), Z5
+	VSUBPS    Z5, Z10, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z10, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 320(AX)
+	VMOVUPS   384(AX), Z5
+	VSUBPS    Z5, Z11, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z11, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 384(AX)
+	VMOVUPS   448(AX), Z5
+	VSUBPS    Z5, Z12, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z12, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 448(AX)
+	VMOVUPS   512(AX), Z5
+	VSUBPS    Z5, Z13, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z13, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 512(AX)
+	VMOVUPS   576(AX), Z5
+	VSUBPS    Z5, Z14, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z14, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 576(AX)
+	VMOVUPS   640(AX), Z5
+	VSUBPS    Z5, Z15, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z15, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 640(AX)
+	VMOVUPS   704(AX), Z5
+	VSUBPS    Z5, Z16, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z16, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 704(AX)
+	ADDQ      $+768, AX
+	ADDQ      $+768, CX
+	SUBQ      $+192, BX
+	JMP       again126
 
-done105:
+done125:
+again128:
+	CMPQ      BX, $+128
+	JLT       done127
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VMOVUPS   256(CX), Z9
+	VMOVUPS   320(CX), Z10
+	VMOVUPS   384(CX), Z11
+	VMOVUPS   448(CX), Z12
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VSUBPS    Z2, Z9, Z9
+	VSUBPS    Z2, Z10, Z10
+	VSUBPS    Z2, Z11, Z11
+	VSUBPS    Z2, Z12, Z12
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VMULPS    Z1, Z9, Z9
+	VMULPS    Z1, Z10, Z10
+	VMULPS    Z1, Z11, Z11
+	VMULPS    Z1, Z12, Z12
+	VMOVUPS   float00000000<>+0(SB), Z13
+	VMAXPS    Z13, Z5, Z5
+	VMAXPS    Z13, Z6, Z6
+	VMAXPS    Z13, Z7, Z7
+	VMAXPS    Z13, Z8, Z8
+	VMAXPS    Z13, Z9, Z9
+	VMAXPS    Z13, Z10, Z10
+	VMAXPS    Z13, Z11, Z11
+	VMAXPS    Z13, Z12, Z12
+	VMOVUPS   float3f800000<>+0(SB), Z13
+	VMINPS    Z13, Z5, Z5
+	VMINPS    Z13, Z6, Z6
+	VMINPS    Z13, Z7, Z7
+	VMINPS    Z13, Z8, Z8
+	VMINPS    Z13, Z9, Z9
+	VMINPS    Z13, Z10, Z10
+	VMINPS    Z13, Z11, Z11
+	VMINPS    Z13, Z12, Z12
+	VMOVUPS   (AX), Z13
+	VSUBPS    Z13, Z5, Z14
+	VRANGEPS  $0x0b, Z14, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z13, Z13
+	VADDPS    Z5, Z13, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z13
+	VRANGEPS  $0x0b, Z13, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	VMOVUPS   256(AX), Z5
+	VSUBPS    Z5, Z9, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z9, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 256(AX)
+	VMOVUPS   320(AX), Z5
+	VSUBPS    Z5, Z10, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z10, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 320(AX)
+	VMOVUPS   384(AX), Z5
+	VSUBPS    Z5, Z11, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z11, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 384(AX)
+	VMOVUPS   448(AX), Z5
+	VSUBPS    Z5, Z12, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z12, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 448(AX)
+	ADDQ      $+512, AX
+	ADDQ      $+512, CX
+	SUBQ      $+128, BX
+	JMP       again128
+
+done127:
+	TESTQ BX, BX
+	JLE   done129
+
+again130:
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VMOVUPS   float00000000<>+0(SB), Z9
+	VMAXPS    Z9, Z5, Z5
+	VMAXPS    Z9, Z6, Z6
+	VMAXPS    Z9, Z7, Z7
+	VMAXPS    Z9, Z8, Z8
+	VMOVUPS   float3f800000<>+0(SB), Z9
+	VMINPS    Z9, Z5, Z5
+	VMINPS    Z9, Z6, Z6
+	VMINPS    Z9, Z7, Z7
+	VMINPS    Z9, Z8, Z8
+	VMOVUPS   (AX), Z9
+	VSUBPS    Z9, Z5, Z10
+	VRANGEPS  $0x0b, Z10, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z9, Z9
+	VADDPS    Z5, Z9, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z9
+	VRANGEPS  $0x0b, Z9, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	ADDQ      $+256, AX
+	ADDQ      $+256, CX
+	SUBQ      $+64, BX
+	JG        again130
+
+done129:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -4084,230 +5337,373 @@ TEXT ·relaxStepAVX512(SB), NOSPLIT, $0-68
 	VBROADCASTSS step+64(FP), Z3
 	VMOVUPS      float3f800000<>+0(SB), Z4
 	VSUBPS       Z3, Z4, Z4
-	VMOVUPS      floatbf800000<>+0(SB), Z5
-	VXORPS       float3f800000<>+0(SB), Z5, Z5
 	MOVQ         rates_len+16(FP), BX
-	TESTQ        BX, BX
-	JLE          done107
 
-again108:
-	VMOVUPS  (CX), Z6
-	VMOVUPS  64(CX), Z7
-	VMOVUPS  128(CX), Z8
-	VMOVUPS  192(CX), Z9
-	VSUBPS   Z2, Z6, Z6
-	VSUBPS   Z2, Z7, Z7
-	VSUBPS   Z2, Z8, Z8
-	VSUBPS   Z2, Z9, Z9
-	VMULPS   Z1, Z6, Z6
-	VMULPS   Z1, Z7, Z7
-	VMULPS   Z1, Z8, Z8
-	VMULPS   Z1, Z9, Z9
-	VCMPPS   $0x0d, float00000000<>+0(SB), Z6, K1
-	VPMOVM2D K1, Z6
-	VCMPPS   $0x0d, float00000000<>+0(SB), Z7, K1
-	VPMOVM2D K1, Z7
-	VCMPPS   $0x0d, float00000000<>+0(SB), Z8, K1
-	VPMOVM2D K1, Z8
-	VCMPPS   $0x0d, float00000000<>+0(SB), Z9, K1
-	VPMOVM2D K1, Z9
-	VANDPS   float3f800000<>+0(SB), Z6, Z6
-	VANDPS   float3f800000<>+0(SB), Z7, Z7
-	VANDPS   float3f800000<>+0(SB), Z8, Z8
-	VANDPS   float3f800000<>+0(SB), Z9, Z9
-	VMOVUPS  (AX), Z10
-	VMOVUPS  64(AX), Z11
-	VMOVUPS  128(AX), Z12
-	VMOVUPS  192(AX), Z13
-	VSUBPS   Z10, Z6, Z14
-	VSUBPS   Z11, Z7, Z15
-	VSUBPS   Z12, Z8, Z16
-	VSUBPS   Z13, Z9, Z17
-	VANDNPS  Z14, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z15, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z16, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VANDNPS  Z17, Z5, Z14
-	VMAXPS   Z14, Z0, Z0
-	VMULPS   Z3, Z6, Z6
-	VMULPS   Z3, Z7, Z7
-	VMULPS   Z3, Z8, Z8
-	VMULPS   Z3, Z9, Z9
-	VMULPS   Z4, Z10, Z10
-	VMULPS   Z4, Z11, Z11
-	VMULPS   Z4, Z12, Z12
-	VMULPS   Z4, Z13, Z13
-	VADDPS   Z10, Z6, Z6
-	VADDPS   Z11, Z7, Z7
-	VADDPS   Z12, Z8, Z8
-	VADDPS   Z13, Z9, Z9
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z6, K1
-	VPMOVM2D K1, Z10
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z7, K1
-	VPMOVM2D K1, Z11
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z8, K1
-	VPMOVM2D K1, Z12
-	VCMPPS   $0x0d, float21800000<>+0(SB), Z9, K1
-	VPMOVM2D K1, Z13
-	VANDPS   Z10, Z6, Z6
-	VANDPS   Z11, Z7, Z7
-	VANDPS   Z12, Z8, Z8
-	VANDPS   Z13, Z9, Z9
-	VMOVUPS  Z6, (AX)
-	VMOVUPS  Z7, 64(AX)
-	VMOVUPS  Z8, 128(AX)
-	VMOVUPS  Z9, 192(AX)
-	ADDQ     $+256, AX
-	ADDQ     $+256, CX
-	SUBQ     $+64, BX
-	JG       again108
+again132:
+	CMPQ      BX, $+192
+	JLT       done131
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VMOVUPS   256(CX), Z9
+	VMOVUPS   320(CX), Z10
+	VMOVUPS   384(CX), Z11
+	VMOVUPS   448(CX), Z12
+	VMOVUPS   512(CX), Z13
+	VMOVUPS   576(CX), Z14
+	VMOVUPS   640(CX), Z15
+	VMOVUPS   704(CX), Z16
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VSUBPS    Z2, Z9, Z9
+	VSUBPS    Z2, Z10, Z10
+	VSUBPS    Z2, Z11, Z11
+	VSUBPS    Z2, Z12, Z12
+	VSUBPS    Z2, Z13, Z13
+	VSUBPS    Z2, Z14, Z14
+	VSUBPS    Z2, Z15, Z15
+	VSUBPS    Z2, Z16, Z16
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VMULPS    Z1, Z9, Z9
+	VMULPS    Z1, Z10, Z10
+	VMULPS    Z1, Z11, Z11
+	VMULPS    Z1, Z12, Z12
+	VMULPS    Z1, Z13, Z13
+	VMULPS    Z1, Z14, Z14
+	VMULPS    Z1, Z15, Z15
+	VMULPS    Z1, Z16, Z16
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z5, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z5
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z6, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z6
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z7, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z7
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z8, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z8
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z9, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z9
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z10, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z10
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z11, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z11
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z12, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z12
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z13, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z13
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z14, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z14
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z15, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z15
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z16, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z16
+	VMOVUPS   (AX), Z17
+	VSUBPS    Z17, Z5, Z18
+	VRANGEPS  $0x0b, Z18, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z17, Z17
+	VADDPS    Z5, Z17, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z17
+	VRANGEPS  $0x0b, Z17, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	VMOVUPS   256(AX), Z5
+	VSUBPS    Z5, Z9, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z9, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 256(AX)
+	VMOVUPS   320(AX), Z5
+	VSUBPS    Z5, Z10, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z10, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 320(AX)
+	VMOVUPS   384(AX), Z5
+	VSUBPS    Z5, Z11, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z11, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 384(AX)
+	VMOVUPS   448(AX), Z5
+	VSUBPS    Z5, Z12, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z12, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 448(AX)
+	VMOVUPS   512(AX), Z5
+	VSUBPS    Z5, Z13, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z13, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 512(AX)
+	VMOVUPS   576(AX), Z5
+	VSUBPS    Z5, Z14, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z14, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 576(AX)
+	VMOVUPS   640(AX), Z5
+	VSUBPS    Z5, Z15, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z15, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 640(AX)
+	VMOVUPS   704(AX), Z5
+	VSUBPS    Z5, Z16, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z16, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 704(AX)
+	ADDQ      $+768, AX
+	ADDQ      $+768, CX
+	SUBQ      $+192, BX
+	JMP       again132
 
-done107:
+done131:
+again134:
+	CMPQ      BX, $+128
+	JLT       done133
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VMOVUPS   256(CX), Z9
+	VMOVUPS   320(CX), Z10
+	VMOVUPS   384(CX), Z11
+	VMOVUPS   448(CX), Z12
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VSUBPS    Z2, Z9, Z9
+	VSUBPS    Z2, Z10, Z10
+	VSUBPS    Z2, Z11, Z11
+	VSUBPS    Z2, Z12, Z12
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VMULPS    Z1, Z9, Z9
+	VMULPS    Z1, Z10, Z10
+	VMULPS    Z1, Z11, Z11
+	VMULPS    Z1, Z12, Z12
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z5, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z5
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z6, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z6
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z7, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z7
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z8, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z8
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z9, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z9
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z10, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z10
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z11, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z11
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z12, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z12
+	VMOVUPS   (AX), Z13
+	VSUBPS    Z13, Z5, Z14
+	VRANGEPS  $0x0b, Z14, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z13, Z13
+	VADDPS    Z5, Z13, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z13
+	VRANGEPS  $0x0b, Z13, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	VMOVUPS   256(AX), Z5
+	VSUBPS    Z5, Z9, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z9, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 256(AX)
+	VMOVUPS   320(AX), Z5
+	VSUBPS    Z5, Z10, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z10, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 320(AX)
+	VMOVUPS   384(AX), Z5
+	VSUBPS    Z5, Z11, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z11, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 384(AX)
+	VMOVUPS   448(AX), Z5
+	VSUBPS    Z5, Z12, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z12, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 448(AX)
+	ADDQ      $+512, AX
+	ADDQ      $+512, CX
+	SUBQ      $+128, BX
+	JMP       again134
+
+done133:
+	TESTQ BX, BX
+	JLE   done135
+
+again136:
+	VMOVUPS   (CX), Z5
+	VMOVUPS   64(CX), Z6
+	VMOVUPS   128(CX), Z7
+	VMOVUPS   192(CX), Z8
+	VSUBPS    Z2, Z5, Z5
+	VSUBPS    Z2, Z6, Z6
+	VSUBPS    Z2, Z7, Z7
+	VSUBPS    Z2, Z8, Z8
+	VMULPS    Z1, Z5, Z5
+	VMULPS    Z1, Z6, Z6
+	VMULPS    Z1, Z7, Z7
+	VMULPS    Z1, Z8, Z8
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z5, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z5
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z6, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z6
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z7, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z7
+	VCMPPS    $0x0d, float00000000<>+0(SB), Z8, K1
+	VMOVUPS.Z float3f800000<>+0(SB), K1, Z8
+	VMOVUPS   (AX), Z9
+	VSUBPS    Z9, Z5, Z10
+	VRANGEPS  $0x0b, Z10, Z0, Z0
+	VMULPS    Z3, Z5, Z5
+	VMULPS    Z4, Z9, Z9
+	VADDPS    Z5, Z9, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   64(AX), Z5
+	VSUBPS    Z5, Z6, Z9
+	VRANGEPS  $0x0b, Z9, Z0, Z0
+	VMULPS    Z3, Z6, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   128(AX), Z5
+	VSUBPS    Z5, Z7, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z7, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 128(AX)
+	VMOVUPS   192(AX), Z5
+	VSUBPS    Z5, Z8, Z6
+	VRANGEPS  $0x0b, Z6, Z0, Z0
+	VMULPS    Z3, Z8, Z6
+	VMULPS    Z4, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VCMPPS    $0x0d, float21800000<>+0(SB), Z5, K1
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS   Z5, 192(AX)
+	ADDQ      $+256, AX
+	ADDQ      $+256, CX
+	SUBQ      $+64, BX
+	JG        again136
+
+done135:
 	VMOVUPS Z0, (DX)
-	VZEROUPPER
-	RET
-
-// func tabulateLanesAVX512(table [][16]float32, inputs [][16]float32, low float32, step float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·tabulateLanesAVX512(SB), NOSPLIT, $0-56
-	VBROADCASTSS step+52(FP), Z0
-	MOVQ         inputs_base+24(FP), AX
-	VXORPS       Z1, Z1, Z1
-	MOVQ         inputs_len+32(FP), CX
-	TESTQ        CX, CX
-	JLE          done109
-
-again110:
-	VADDPS (AX), Z1, Z1
-	ADDQ   $+64, AX
-	SUBQ   $+1, CX
-	JG     again110
-
-done109:
-	VBROADCASTSS low+48(FP), Z2
-	VMULPS       Z2, Z1, Z1
-	MOVQ         table_base+0(FP), AX
-	MOVQ         inputs_base+24(FP), CX
-	VMULPS       (CX), Z0, Z2
-	VADDPS       Z2, Z1, Z2
-	VMULPS       64(CX), Z0, Z3
-	VADDPS       Z3, Z1, Z4
-	VADDPS       Z3, Z2, Z3
-	VMULPS       128(CX), Z0, Z5
-	VADDPS       Z5, Z1, Z6
-	VADDPS       Z5, Z2, Z7
-	VADDPS       Z5, Z4, Z8
-	VADDPS       Z5, Z3, Z5
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      Z4, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	VMOVUPS      Z6, 256(AX)
-	VMOVUPS      Z7, 320(AX)
-	VMOVUPS      Z8, 384(AX)
-	VMOVUPS      Z5, 448(AX)
-	MOVQ         $+512, DX
-	MOVQ         inputs_len+32(FP), BX
-	SUBQ         $+3, BX
-	TESTQ        BX, BX
-	JLE          done111
-
-again112:
-	VMULPS 192(CX), Z0, Z1
-	MOVQ   AX, SI
-	MOVQ   DX, DI
-	TESTQ  DI, DI
-	JLE    done113
-
-again114:
-	VADDPS  (SI), Z1, Z2
-	VMOVUPS Z2, (SI)(DX*1)
-	VADDPS  64(SI), Z1, Z2
-	VMOVUPS Z2, 64(SI)(DX*1)
-	VADDPS  128(SI), Z1, Z2
-	VMOVUPS Z2, 128(SI)(DX*1)
-	VADDPS  192(SI), Z1, Z2
-	VMOVUPS Z2, 192(SI)(DX*1)
-	VADDPS  256(SI), Z1, Z2
-	VMOVUPS Z2, 256(SI)(DX*1)
-	VADDPS  320(SI), Z1, Z2
-	VMOVUPS Z2, 320(SI)(DX*1)
-	VADDPS  384(SI), Z1, Z2
-	VMOVUPS Z2, 384(SI)(DX*1)
-	VADDPS  448(SI), Z1, Z2
-	VMOVUPS Z2, 448(SI)(DX*1)
-	ADDQ    $+512, SI
-	SUBQ    $+512, DI
-	JG      again114
-
-done113:
-	ADDQ DX, DX
-	ADDQ $+64, CX
-	SUBQ $+1, BX
-	JG   again112
-
-done111:
-	VZEROUPPER
-	RET
-
-// func addPicksAVX512(sums [][16]float32, all [][4]uint16, tables [][16]float32)
-// Requires: AVX, AVX512F
-TEXT ·addPicksAVX512(SB), NOSPLIT, $0-72
-	MOVQ  sums_base+0(FP), AX
-	MOVQ  all_base+24(FP), CX
-	MOVQ  tables_base+48(FP), DX
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done115
-
-again116:
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	SHRQ    $0x10, SI
-	MOVWLZX SI, R8
-	SHRQ    $0x10, SI
-	MOVWLZX SI, R9
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VMOVUPS (DX)(DI*1), Z0
-	VADDPS  (DX)(R8*1), Z0, Z0
-	VMOVUPS (DX)(R9*1), Z1
-	VADDPS  (DX)(SI*1), Z1, Z1
-	VADDPS  Z0, Z1, Z0
-	VADDPS  (AX), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+8, CX
-	SUBQ    $+1, BX
-	JG      again116
-
-done115:
-	VZEROUPPER
-	RET
-
-// func scaleLanesAVX512(dst [][16]float32, vectors [][16]float32, factors []float32)
-// Requires: AVX, AVX512F
-TEXT ·scaleLanesAVX512(SB), NOSPLIT, $0-72
-	MOVQ  dst_base+0(FP), AX
-	MOVQ  vectors_base+24(FP), CX
-	MOVQ  factors_base+48(FP), DX
-	MOVQ  dst_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done117
-
-again118:
-	VBROADCASTSS (DX), Z0
-	VMULPS       (CX), Z0, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $+4, DX
-	SUBQ         $+1, BX
-	JG           again118
-
-done117:
 	VZEROUPPER
 	RET
 
@@ -4325,9 +5721,9 @@ TEXT ·addProductsAVX512(SB), NOSPLIT, $0-80
 	XORL    BX, BX
 	MOVQ    terms_len+64(FP), SI
 	TESTQ   SI, SI
-	JLE     done119
+	JLE     done137
 
-again120:
+again138:
 	VBROADCASTSD (DX)(BX*8), Z4
 	VMULPD       (CX), Z4, Z5
 	VADDPD       Z5, Z0, Z0
@@ -4340,9 +5736,9 @@ again120:
 	ADDQ         $+256, CX
 	ADDQ         $+1, BX
 	SUBQ         $+1, SI
-	JG           again120
+	JG           again138
 
-done119:
+done137:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4379,9 +5775,9 @@ TEXT ·addProducts4AVX512(SB), NOSPLIT, $0-80
 	XORL    R8, R8
 	MOVQ    terms_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done121
+	JLE     done139
 
-again122:
+again140:
 	VMOVUPS      (CX), Z16
 	VMOVUPS      64(CX), Z17
 	VMOVUPS      128(CX), Z18
@@ -4425,9 +5821,9 @@ again122:
 	ADDQ         $+256, CX
 	ADDQ         $+1, R8
 	SUBQ         $+1, R9
-	JG           again122
+	JG           again140
 
-done121:
+done139:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4447,17 +5843,23 @@ done121:
 	VZEROUPPER
 	RET
 
-// func tabulateSignsAVX512(table *[64][8]float64, terms *[6][8]float64)
+// func tabulateSignsAVX512(table *[64][8]float64, terms *[6]*[8]float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·tabulateSignsAVX512(SB), NOSPLIT, $0-16
 	MOVQ    table+0(FP), AX
 	MOVQ    terms+8(FP), CX
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS 256(CX), Z4
-	VMOVUPS 320(CX), Z5
+	MOVQ    (CX), DX
+	VMOVUPS (DX), Z0
+	MOVQ    8(CX), DX
+	VMOVUPS (DX), Z1
+	MOVQ    16(CX), DX
+	VMOVUPS (DX), Z2
+	MOVQ    24(CX), DX
+	VMOVUPS (DX), Z3
+	MOVQ    32(CX), DX
+	VMOVUPS (DX), Z4
+	MOVQ    40(CX), CX
+	VMOVUPS (CX), Z5
 	VXORPS  Z6, Z6, Z6
 	VSUBPD  Z0, Z6, Z7
 	VSUBPD  Z1, Z7, Z8
@@ -4652,17 +6054,223 @@ TEXT ·tabulateSignsAVX512(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-// func addEntriesAVX512(sums [][8]float64, codes [][8]uint16, tables *[8][64][8]float64)
+// func addEntriesAVX512(sums [][8]float64, codes [][8]uint16, tables [][64][8]float64)
 // Requires: AVX, AVX512F
-TEXT ·addEntriesAVX512(SB), NOSPLIT, $0-56
+TEXT ·addEntriesAVX512(SB), NOSPLIT, $0-72
 	MOVQ  sums_base+0(FP), AX
 	MOVQ  codes_base+24(FP), CX
-	MOVQ  tables+48(FP), DX
+	MOVQ  tables_base+48(FP), DX
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+1
+	JNE   other141
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done123
+	JLE   done142
 
-again124:
+again143:
+	VMOVUPS (AX), Z0
+	MOVQ    (CX), SI
+	MOVWLZX SI, SI
+	VADDPD  (DX)(SI*1), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again143
+
+done142:
+other141:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+2
+	JNE   other144
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done145
+
+again146:
+	VMOVUPS (AX), Z0
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  4096(DX)(SI*1), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again146
+
+done145:
+other144:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+3
+	JNE   other147
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done148
+
+again149:
+	VMOVUPS (AX), Z0
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  8192(DX)(SI*1), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again149
+
+done148:
+other147:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+4
+	JNE   other150
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done151
+
+again152:
+	VMOVUPS (AX), Z0
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  8192(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  12288(DX)(SI*1), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again152
+
+done151:
+other150:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+5
+	JNE   other153
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done154
+
+again155:
+	VMOVUPS (AX), Z0
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  8192(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  12288(DX)(SI*1), Z0, Z0
+	MOVQ    8(CX), SI
+	MOVWLZX SI, SI
+	VADDPD  16384(DX)(SI*1), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again155
+
+done154:
+other153:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+6
+	JNE   other156
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done157
+
+again158:
+	VMOVUPS (AX), Z0
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  8192(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  12288(DX)(SI*1), Z0, Z0
+	MOVQ    8(CX), SI
+	MOVWLZX SI, DI
+	VADDPD  16384(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  20480(DX)(SI*1), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again158
+
+done157:
+other156:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+7
+	JNE   other159
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done160
+
+again161:
+	VMOVUPS (AX), Z0
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	VADDPD  (DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  4096(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  8192(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  12288(DX)(SI*1), Z0, Z0
+	MOVQ    8(CX), SI
+	MOVWLZX SI, DI
+	VADDPD  16384(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, DI
+	VADDPD  20480(DX)(DI*1), Z0, Z0
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VADDPD  24576(DX)(SI*1), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, CX
+	SUBQ    $+1, BX
+	JG      again161
+
+done160:
+other159:
+	MOVQ  tables_len+56(FP), BX
+	CMPQ  BX, $+8
+	JNE   other162
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done163
+
+again164:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, DI
@@ -4692,8 +6300,1558 @@ again124:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again124
+	JG      again164
 
-done123:
+done163:
+other162:
+	VZEROUPPER
+	RET
+
+// func scaleStripAVX512(values *[32]float64, factor float64)
+// Requires: AVX, AVX512F
+TEXT ·scaleStripAVX512(SB), NOSPLIT, $0-16
+	MOVQ         values+0(FP), AX
+	VBROADCASTSD factor+8(FP), Z0
+	VMULPD       (AX), Z0, Z1
+	VMOVUPS      Z1, (AX)
+	VMULPD       64(AX), Z0, Z1
+	VMOVUPS      Z1, 64(AX)
+	VMULPD       128(AX), Z0, Z1
+	VMOVUPS      Z1, 128(AX)
+	VMULPD       192(AX), Z0, Z0
+	VMOVUPS      Z0, 192(AX)
+	VZEROUPPER
+	RET
+
+// func roundBlocksAVX512(dst [][64]int32, stride int, weights [][64]float32, scale float64) (sum int32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·roundBlocksAVX512(SB), NOSPLIT, $0-68
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         stride+24(FP), CX
+	SHLQ         $0x08, CX
+	MOVQ         weights_base+32(FP), DX
+	VBROADCASTSD scale+56(FP), Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         weights_len+40(FP), BX
+	TESTQ        BX, BX
+	JLE          done165
+
+again166:
+	VCVTPS2PD (DX), Z3
+	VMULPD    Z0, Z3, Z3
+	VCVTPD2DQ Z3, Y3
+	VMOVUPS   Y3, (AX)
+	VPADDD    Z3, Z1, Z1
+	VCVTPS2PD 32(DX), Z3
+	VMULPD    Z0, Z3, Z3
+	VCVTPD2DQ Z3, Y3
+	VMOVUPS   Y3, 32(AX)
+	VPADDD    Z3, Z2, Z2
+	VCVTPS2PD 64(DX), Z3
+	VMULPD    Z0, Z3, Z3
+	VCVTPD2DQ Z3, Y3
+	VMOVUPS   Y3, 64(AX)
+	VPADDD    Z3, Z1, Z1
+	VCVTPS2PD 96(DX), Z3
+	VMULPD    Z0, Z3, Z3
+	VCVTPD2DQ Z3, Y3
+	VMOVUPS   Y3, 96(AX)
+	VPADDD    Z3, Z2, Z2
+	VCVTPS2PD 128(DX), Z3
+	VMULPD    Z0, Z3, Z3
+	VCVTPD2DQ Z3, Y3
+	VMOVUPS   Y3, 128(AX)
+	VPADDD    Z3, Z1, Z1
+	VCVTPS2PD 160(DX), Z3
+	VMULPD    Z0, Z3, Z3
+	VCVTPD2DQ Z3, Y3
+	VMOVUPS   Y3, 160(AX)
+	VPADDD    Z3, Z2, Z2
+	VCVTPS2PD 192(DX), Z3
+	VMULPD    Z0, Z3, Z3
+	VCVTPD2DQ Z3, Y3
+	VMOVUPS   Y3, 192(AX)
+	VPADDD    Z3, Z1, Z1
+	VCVTPS2PD 224(DX), Z3
+	VMULPD    Z0, Z3, Z3
+	VCVTPD2DQ Z3, Y3
+	VMOVUPS   Y3, 224(AX)
+	VPADDD    Z3, Z2, Z2
+	ADDQ      $+256, DX
+	ADDQ      CX, AX
+	SUBQ      $+1, BX
+	JG        again166
+
+done165:
+	VPADDD        Z1, Z2, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Y1, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VPADDD        X1, X0, X0
+	VPSHUFD       $0x4e, X0, X1
+	VPADDD        X1, X0, X0
+	VPSHUFD       $0xb1, X0, X1
+	VPADDD        X1, X0, X0
+	VMOVD         X0, AX
+	MOVL          AX, sum+64(FP)
+	VZEROUPPER
+	RET
+
+// func encodeAVX512(dst [][256]byte, rows []uint64, stride int)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·encodeAVX512(SB), NOSPLIT, $0-56
+	MOVQ         $+8, AX
+	VPBROADCASTB AX, Z0
+	MOVQ         $+4, AX
+	VPBROADCASTB AX, Z1
+	MOVQ         $+2, AX
+	VPBROADCASTB AX, Z2
+	MOVQ         $+1, AX
+	VPBROADCASTB AX, Z3
+	MOVQ         $+0, AX
+	VPBROADCASTB AX, Z4
+	MOVQ         $+16, AX
+	VPBROADCASTB AX, Z5
+	MOVQ         $+32, AX
+	VPBROADCASTB AX, Z6
+	MOVQ         $+48, AX
+	VPBROADCASTB AX, Z7
+	VMOVUPS      interleavedOutputs<>+0(SB), Z8
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rows_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         dst_len+8(FP), BX
+	TESTQ        BX, BX
+	JLE          done167
+
+again168:
+	VMOVUPS    Z4, Z9
+	KMOVQ      (CX), K1
+	VPADDB     Z0, Z9, K1, Z9
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z1, Z9, K1, Z9
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z2, Z9, K1, Z9
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z3, Z9, K1, Z9
+	LEAQ       (CX)(DX*8), CX
+	VPERMD     Z9, Z8, Z9
+	VMOVUPS    Z5, Z10
+	KMOVQ      (CX), K1
+	VPADDB     Z0, Z10, K1, Z10
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z1, Z10, K1, Z10
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z2, Z10, K1, Z10
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z3, Z10, K1, Z10
+	LEAQ       (CX)(DX*8), CX
+	VPERMD     Z10, Z8, Z10
+	VMOVUPS    Z6, Z11
+	KMOVQ      (CX), K1
+	VPADDB     Z0, Z11, K1, Z11
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z1, Z11, K1, Z11
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z2, Z11, K1, Z11
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z3, Z11, K1, Z11
+	LEAQ       (CX)(DX*8), CX
+	VPERMD     Z11, Z8, Z11
+	VMOVUPS    Z7, Z12
+	KMOVQ      (CX), K1
+	VPADDB     Z0, Z12, K1, Z12
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z1, Z12, K1, Z12
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z2, Z12, K1, Z12
+	LEAQ       (CX)(DX*8), CX
+	KMOVQ      (CX), K1
+	VPADDB     Z3, Z12, K1, Z12
+	LEAQ       (CX)(DX*8), CX
+	VPERMD     Z12, Z8, Z12
+	VPUNPCKLBW Z10, Z9, Z13
+	VPUNPCKLBW Z12, Z11, Z14
+	VPUNPCKLWD Z14, Z13, Z15
+	VMOVUPS    Z15, (AX)
+	VPUNPCKHWD Z14, Z13, Z13
+	VMOVUPS    Z13, 64(AX)
+	VPUNPCKHBW Z10, Z9, Z9
+	VPUNPCKHBW Z12, Z11, Z10
+	VPUNPCKLWD Z10, Z9, Z11
+	VMOVUPS    Z11, 128(AX)
+	VPUNPCKHWD Z10, Z9, Z9
+	VMOVUPS    Z9, 192(AX)
+	ADDQ       $+256, AX
+	SUBQ       $+1, BX
+	JG         again168
+
+done167:
+	VZEROUPPER
+	RET
+
+DATA interleavedOutputs<>+0(SB)/8, $0x0000000400000000
+DATA interleavedOutputs<>+8(SB)/8, $0x0000000c00000008
+DATA interleavedOutputs<>+16(SB)/8, $0x0000000500000001
+DATA interleavedOutputs<>+24(SB)/8, $0x0000000d00000009
+DATA interleavedOutputs<>+32(SB)/8, $0x0000000600000002
+DATA interleavedOutputs<>+40(SB)/8, $0x0000000e0000000a
+DATA interleavedOutputs<>+48(SB)/8, $0x0000000700000003
+DATA interleavedOutputs<>+56(SB)/8, $0x0000000f0000000b
+GLOBL interleavedOutputs<>(SB), RODATA|NOPTR, $64
+
+// func scanNarrowAVX512(sums []int32, matrix [][256]byte, stride int, tables [][256]byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VNNI
+TEXT ·scanNarrowAVX512(SB), NOSPLIT, $0-80
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         matrix_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	IMUL3Q       $+256, DX, DX
+	MOVQ         $+1, BX
+	VPBROADCASTB BX, Z0
+	MOVQ         sums_len+8(FP), BX
+
+again170:
+	CMPQ    BX, $+128
+	JLT     done169
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 64(AX), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS 128(AX), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 192(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS 256(AX), Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS 320(AX), Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS 384(AX), Z13
+	VXORPS  Z14, Z14, Z14
+	VMOVUPS 448(AX), Z15
+	VXORPS  Z16, Z16, Z16
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    CX, DI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), R8
+	MOVQ    tables_len+64(FP), R9
+	TESTQ   R9, R9
+	JLE     done171
+
+again172:
+	VMOVUPS  (R8), Z17
+	VMOVUPS  64(R8), Z18
+	VMOVUPS  (SI), Z19
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z1
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z2
+	VMOVUPS  64(SI), Z19
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z3
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z4
+	VMOVUPS  128(SI), Z19
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z5
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z6
+	VMOVUPS  192(SI), Z19
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z7
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z8
+	VMOVUPS  (DI), Z19
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z9
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z10
+	VMOVUPS  64(DI), Z19
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z11
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z12
+	VMOVUPS  128(DI), Z19
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z13
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z14
+	VMOVUPS  192(DI), Z19
+	VPERMB   Z17, Z19, Z17
+	VPDPBUSD Z0, Z17, Z15
+	VPERMB   Z18, Z19, Z17
+	VPDPBUSD Z0, Z17, Z16
+	ADDQ     $+256, R8
+	ADDQ     $+256, SI
+	ADDQ     $+256, DI
+	SUBQ     $+1, R9
+	JG       again172
+
+done171:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z4, Z1
+	VPADDD  Z1, Z3, Z3
+	VMOVUPS Z3, 64(AX)
+	VPSLLD  $0x08, Z6, Z1
+	VPADDD  Z1, Z5, Z5
+	VMOVUPS Z5, 128(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 192(AX)
+	VPSLLD  $0x08, Z10, Z1
+	VPADDD  Z1, Z9, Z9
+	VMOVUPS Z9, 256(AX)
+	VPSLLD  $0x08, Z12, Z1
+	VPADDD  Z1, Z11, Z11
+	VMOVUPS Z11, 320(AX)
+	VPSLLD  $0x08, Z14, Z1
+	VPADDD  Z1, Z13, Z13
+	VMOVUPS Z13, 384(AX)
+	VPSLLD  $0x08, Z16, Z1
+	VPADDD  Z1, Z15, Z15
+	VMOVUPS Z15, 448(AX)
+	ADDQ    $+512, AX
+	SUBQ    $+128, BX
+	JMP     again170
+
+done169:
+again174:
+	CMPQ    BX, $+112
+	JLT     done173
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 64(AX), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS 128(AX), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 192(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS 256(AX), Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS 320(AX), Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS 384(AX), Z13
+	VXORPS  Z14, Z14, Z14
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    CX, DI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), R8
+	MOVQ    tables_len+64(FP), R9
+	TESTQ   R9, R9
+	JLE     done175
+
+again176:
+	VMOVUPS  (R8), Z15
+	VMOVUPS  64(R8), Z16
+	VMOVUPS  (SI), Z17
+	VPERMB   Z15, Z17, Z18
+	VPDPBUSD Z0, Z18, Z1
+	VPERMB   Z16, Z17, Z17
+	VPDPBUSD Z0, Z17, Z2
+	VMOVUPS  64(SI), Z17
+	VPERMB   Z15, Z17, Z18
+	VPDPBUSD Z0, Z18, Z3
+	VPERMB   Z16, Z17, Z17
+	VPDPBUSD Z0, Z17, Z4
+	VMOVUPS  128(SI), Z17
+	VPERMB   Z15, Z17, Z18
+	VPDPBUSD Z0, Z18, Z5
+	VPERMB   Z16, Z17, Z17
+	VPDPBUSD Z0, Z17, Z6
+	VMOVUPS  192(SI), Z17
+	VPERMB   Z15, Z17, Z18
+	VPDPBUSD Z0, Z18, Z7
+	VPERMB   Z16, Z17, Z17
+	VPDPBUSD Z0, Z17, Z8
+	VMOVUPS  (DI), Z17
+	VPERMB   Z15, Z17, Z18
+	VPDPBUSD Z0, Z18, Z9
+	VPERMB   Z16, Z17, Z17
+	VPDPBUSD Z0, Z17, Z10
+	VMOVUPS  64(DI), Z17
+	VPERMB   Z15, Z17, Z18
+	VPDPBUSD Z0, Z18, Z11
+	VPERMB   Z16, Z17, Z17
+	VPDPBUSD Z0, Z17, Z12
+	VMOVUPS  128(DI), Z17
+	VPERMB   Z15, Z17, Z15
+	VPDPBUSD Z0, Z15, Z13
+	VPERMB   Z16, Z17, Z15
+	VPDPBUSD Z0, Z15, Z14
+	ADDQ     $+256, R8
+	ADDQ     $+256, SI
+	ADDQ     $+256, DI
+	SUBQ     $+1, R9
+	JG       again176
+
+done175:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z4, Z1
+	VPADDD  Z1, Z3, Z3
+	VMOVUPS Z3, 64(AX)
+	VPSLLD  $0x08, Z6, Z1
+	VPADDD  Z1, Z5, Z5
+	VMOVUPS Z5, 128(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 192(AX)
+	VPSLLD  $0x08, Z10, Z1
+	VPADDD  Z1, Z9, Z9
+	VMOVUPS Z9, 256(AX)
+	VPSLLD  $0x08, Z12, Z1
+	VPADDD  Z1, Z11, Z11
+	VMOVUPS Z11, 320(AX)
+	VPSLLD  $0x08, Z14, Z1
+	VPADDD  Z1, Z13, Z13
+	VMOVUPS Z13, 384(AX)
+	ADDQ    $+448, AX
+	SUBQ    $+112, BX
+	JMP     again174
+
+done173:
+again178:
+	CMPQ    BX, $+96
+	JLT     done177
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 64(AX), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS 128(AX), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 192(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS 256(AX), Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS 320(AX), Z11
+	VXORPS  Z12, Z12, Z12
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    CX, DI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), R8
+	MOVQ    tables_len+64(FP), R9
+	TESTQ   R9, R9
+	JLE     done179
+
+again180:
+	VMOVUPS  (R8), Z13
+	VMOVUPS  64(R8), Z14
+	VMOVUPS  (SI), Z15
+	VPERMB   Z13, Z15, Z16
+	VPDPBUSD Z0, Z16, Z1
+	VPERMB   Z14, Z15, Z15
+	VPDPBUSD Z0, Z15, Z2
+	VMOVUPS  64(SI), Z15
+	VPERMB   Z13, Z15, Z16
+	VPDPBUSD Z0, Z16, Z3
+	VPERMB   Z14, Z15, Z15
+	VPDPBUSD Z0, Z15, Z4
+	VMOVUPS  128(SI), Z15
+	VPERMB   Z13, Z15, Z16
+	VPDPBUSD Z0, Z16, Z5
+	VPERMB   Z14, Z15, Z15
+	VPDPBUSD Z0, Z15, Z6
+	VMOVUPS  192(SI), Z15
+	VPERMB   Z13, Z15, Z16
+	VPDPBUSD Z0, Z16, Z7
+	VPERMB   Z14, Z15, Z15
+	VPDPBUSD Z0, Z15, Z8
+	VMOVUPS  (DI), Z15
+	VPERMB   Z13, Z15, Z16
+	VPDPBUSD Z0, Z16, Z9
+	VPERMB   Z14, Z15, Z15
+	VPDPBUSD Z0, Z15, Z10
+	VMOVUPS  64(DI), Z15
+	VPERMB   Z13, Z15, Z13
+	VPDPBUSD Z0, Z13, Z11
+	VPERMB   Z14, Z15, Z13
+	VPDPBUSD Z0, Z13, Z12
+	ADDQ     $+256, R8
+	ADDQ     $+256, SI
+	ADDQ     $+256, DI
+	SUBQ     $+1, R9
+	JG       again180
+
+done179:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z4, Z1
+	VPADDD  Z1, Z3, Z3
+	VMOVUPS Z3, 64(AX)
+	VPSLLD  $0x08, Z6, Z1
+	VPADDD  Z1, Z5, Z5
+	VMOVUPS Z5, 128(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 192(AX)
+	VPSLLD  $0x08, Z10, Z1
+	VPADDD  Z1, Z9, Z9
+	VMOVUPS Z9, 256(AX)
+	VPSLLD  $0x08, Z12, Z1
+	VPADDD  Z1, Z11, Z11
+	VMOVUPS Z11, 320(AX)
+	ADDQ    $+384, AX
+	SUBQ    $+96, BX
+	JMP     again178
+
+done177:
+again182:
+	CMPQ    BX, $+80
+	JLT     done181
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 64(AX), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS 128(AX), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 192(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS 256(AX), Z9
+	VXORPS  Z10, Z10, Z10
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    CX, DI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), R8
+	MOVQ    tables_len+64(FP), R9
+	TESTQ   R9, R9
+	JLE     done183
+
+again184:
+	VMOVUPS  (R8), Z11
+	VMOVUPS  64(R8), Z12
+	VMOVUPS  (SI), Z13
+	VPERMB   Z11, Z13, Z14
+	VPDPBUSD Z0, Z14, Z1
+	VPERMB   Z12, Z13, Z13
+	VPDPBUSD Z0, Z13, Z2
+	VMOVUPS  64(SI), Z13
+	VPERMB   Z11, Z13, Z14
+	VPDPBUSD Z0, Z14, Z3
+	VPERMB   Z12, Z13, Z13
+	VPDPBUSD Z0, Z13, Z4
+	VMOVUPS  128(SI), Z13
+	VPERMB   Z11, Z13, Z14
+	VPDPBUSD Z0, Z14, Z5
+	VPERMB   Z12, Z13, Z13
+	VPDPBUSD Z0, Z13, Z6
+	VMOVUPS  192(SI), Z13
+	VPERMB   Z11, Z13, Z14
+	VPDPBUSD Z0, Z14, Z7
+	VPERMB   Z12, Z13, Z13
+	VPDPBUSD Z0, Z13, Z8
+	VMOVUPS  (DI), Z13
+	VPERMB   Z11, Z13, Z11
+	VPDPBUSD Z0, Z11, Z9
+	VPERMB   Z12, Z13, Z11
+	VPDPBUSD Z0, Z11, Z10
+	ADDQ     $+256, R8
+	ADDQ     $+256, SI
+	ADDQ     $+256, DI
+	SUBQ     $+1, R9
+	JG       again184
+
+done183:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z4, Z1
+	VPADDD  Z1, Z3, Z3
+	VMOVUPS Z3, 64(AX)
+	VPSLLD  $0x08, Z6, Z1
+	VPADDD  Z1, Z5, Z5
+	VMOVUPS Z5, 128(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 192(AX)
+	VPSLLD  $0x08, Z10, Z1
+	VPADDD  Z1, Z9, Z9
+	VMOVUPS Z9, 256(AX)
+	ADDQ    $+320, AX
+	SUBQ    $+80, BX
+	JMP     again182
+
+done181:
+again186:
+	CMPQ    BX, $+64
+	JLT     done185
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 64(AX), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS 128(AX), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 192(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), DI
+	MOVQ    tables_len+64(FP), R8
+	TESTQ   R8, R8
+	JLE     done187
+
+again188:
+	VMOVUPS  (DI), Z9
+	VMOVUPS  64(DI), Z10
+	VMOVUPS  (SI), Z11
+	VPERMB   Z9, Z11, Z12
+	VPDPBUSD Z0, Z12, Z1
+	VPERMB   Z10, Z11, Z11
+	VPDPBUSD Z0, Z11, Z2
+	VMOVUPS  64(SI), Z11
+	VPERMB   Z9, Z11, Z12
+	VPDPBUSD Z0, Z12, Z3
+	VPERMB   Z10, Z11, Z11
+	VPDPBUSD Z0, Z11, Z4
+	VMOVUPS  128(SI), Z11
+	VPERMB   Z9, Z11, Z12
+	VPDPBUSD Z0, Z12, Z5
+	VPERMB   Z10, Z11, Z11
+	VPDPBUSD Z0, Z11, Z6
+	VMOVUPS  192(SI), Z11
+	VPERMB   Z9, Z11, Z9
+	VPDPBUSD Z0, Z9, Z7
+	VPERMB   Z10, Z11, Z9
+	VPDPBUSD Z0, Z9, Z8
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	SUBQ     $+1, R8
+	JG       again188
+
+done187:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z4, Z1
+	VPADDD  Z1, Z3, Z3
+	VMOVUPS Z3, 64(AX)
+	VPSLLD  $0x08, Z6, Z1
+	VPADDD  Z1, Z5, Z5
+	VMOVUPS Z5, 128(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 192(AX)
+	ADDQ    $+256, AX
+	SUBQ    $+64, BX
+	JMP     again186
+
+done185:
+again190:
+	CMPQ    BX, $+48
+	JLT     done189
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 64(AX), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS 128(AX), Z5
+	VXORPS  Z6, Z6, Z6
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), DI
+	MOVQ    tables_len+64(FP), R8
+	TESTQ   R8, R8
+	JLE     done191
+
+again192:
+	VMOVUPS  (DI), Z7
+	VMOVUPS  64(DI), Z8
+	VMOVUPS  (SI), Z9
+	VPERMB   Z7, Z9, Z10
+	VPDPBUSD Z0, Z10, Z1
+	VPERMB   Z8, Z9, Z9
+	VPDPBUSD Z0, Z9, Z2
+	VMOVUPS  64(SI), Z9
+	VPERMB   Z7, Z9, Z10
+	VPDPBUSD Z0, Z10, Z3
+	VPERMB   Z8, Z9, Z9
+	VPDPBUSD Z0, Z9, Z4
+	VMOVUPS  128(SI), Z9
+	VPERMB   Z7, Z9, Z7
+	VPDPBUSD Z0, Z7, Z5
+	VPERMB   Z8, Z9, Z7
+	VPDPBUSD Z0, Z7, Z6
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	SUBQ     $+1, R8
+	JG       again192
+
+done191:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z4, Z1
+	VPADDD  Z1, Z3, Z3
+	VMOVUPS Z3, 64(AX)
+	VPSLLD  $0x08, Z6, Z1
+	VPADDD  Z1, Z5, Z5
+	VMOVUPS Z5, 128(AX)
+	ADDQ    $+192, AX
+	SUBQ    $+48, BX
+	JMP     again190
+
+done189:
+again194:
+	CMPQ    BX, $+32
+	JLT     done193
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 64(AX), Z3
+	VXORPS  Z4, Z4, Z4
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), DI
+	MOVQ    tables_len+64(FP), R8
+	TESTQ   R8, R8
+	JLE     done195
+
+again196:
+	VMOVUPS  (DI), Z5
+	VMOVUPS  64(DI), Z6
+	VMOVUPS  (SI), Z7
+	VPERMB   Z5, Z7, Z8
+	VPDPBUSD Z0, Z8, Z1
+	VPERMB   Z6, Z7, Z7
+	VPDPBUSD Z0, Z7, Z2
+	VMOVUPS  64(SI), Z7
+	VPERMB   Z5, Z7, Z5
+	VPDPBUSD Z0, Z5, Z3
+	VPERMB   Z6, Z7, Z5
+	VPDPBUSD Z0, Z5, Z4
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	SUBQ     $+1, R8
+	JG       again196
+
+done195:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z4, Z1
+	VPADDD  Z1, Z3, Z3
+	VMOVUPS Z3, 64(AX)
+	ADDQ    $+128, AX
+	SUBQ    $+32, BX
+	JMP     again194
+
+done193:
+again198:
+	CMPQ    BX, $+16
+	JLT     done197
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), DI
+	MOVQ    tables_len+64(FP), R8
+	TESTQ   R8, R8
+	JLE     done199
+
+again200:
+	VMOVUPS  (DI), Z3
+	VMOVUPS  64(DI), Z4
+	VMOVUPS  (SI), Z5
+	VPERMB   Z3, Z5, Z3
+	VPDPBUSD Z0, Z3, Z1
+	VPERMB   Z4, Z5, Z3
+	VPDPBUSD Z0, Z3, Z2
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	SUBQ     $+1, R8
+	JG       again200
+
+done199:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ    $+64, AX
+	SUBQ    $+16, BX
+	JMP     again198
+
+done197:
+	VZEROUPPER
+	RET
+
+// func scanWideAVX512(sums []int32, matrix [][256]byte, stride int, tables [][256]byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VNNI
+TEXT ·scanWideAVX512(SB), NOSPLIT, $0-80
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         matrix_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	IMUL3Q       $+256, DX, DX
+	MOVQ         $+1, BX
+	VPBROADCASTB BX, Z0
+	MOVQ         sums_len+8(FP), BX
+
+again202:
+	CMPQ    BX, $+128
+	JLT     done201
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 64(AX), Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 192(AX), Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS 256(AX), Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VMOVUPS 320(AX), Z16
+	VXORPS  Z17, Z17, Z17
+	VXORPS  Z18, Z18, Z18
+	VMOVUPS 384(AX), Z19
+	VXORPS  Z20, Z20, Z20
+	VXORPS  Z21, Z21, Z21
+	VMOVUPS 448(AX), Z22
+	VXORPS  Z23, Z23, Z23
+	VXORPS  Z24, Z24, Z24
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    CX, DI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), R8
+	MOVQ    tables_len+64(FP), R9
+	TESTQ   R9, R9
+	JLE     done203
+
+again204:
+	VMOVUPS  (R8), Z25
+	VMOVUPS  64(R8), Z26
+	VMOVUPS  128(R8), Z27
+	VMOVUPS  (SI), Z28
+	VPERMB   Z25, Z28, Z29
+	VPDPBUSD Z0, Z29, Z1
+	VPERMB   Z26, Z28, Z29
+	VPDPBUSD Z0, Z29, Z2
+	VPERMB   Z27, Z28, Z28
+	VPDPBUSD Z0, Z28, Z3
+	VMOVUPS  64(SI), Z28
+	VPERMB   Z25, Z28, Z29
+	VPDPBUSD Z0, Z29, Z4
+	VPERMB   Z26, Z28, Z29
+	VPDPBUSD Z0, Z29, Z5
+	VPERMB   Z27, Z28, Z28
+	VPDPBUSD Z0, Z28, Z6
+	VMOVUPS  128(SI), Z28
+	VPERMB   Z25, Z28, Z29
+	VPDPBUSD Z0, Z29, Z7
+	VPERMB   Z26, Z28, Z29
+	VPDPBUSD Z0, Z29, Z8
+	VPERMB   Z27, Z28, Z28
+	VPDPBUSD Z0, Z28, Z9
+	VMOVUPS  192(SI), Z28
+	VPERMB   Z25, Z28, Z29
+	VPDPBUSD Z0, Z29, Z10
+	VPERMB   Z26, Z28, Z29
+	VPDPBUSD Z0, Z29, Z11
+	VPERMB   Z27, Z28, Z28
+	VPDPBUSD Z0, Z28, Z12
+	VMOVUPS  (DI), Z28
+	VPERMB   Z25, Z28, Z29
+	VPDPBUSD Z0, Z29, Z13
+	VPERMB   Z26, Z28, Z29
+	VPDPBUSD Z0, Z29, Z14
+	VPERMB   Z27, Z28, Z28
+	VPDPBUSD Z0, Z28, Z15
+	VMOVUPS  64(DI), Z28
+	VPERMB   Z25, Z28, Z29
+	VPDPBUSD Z0, Z29, Z16
+	VPERMB   Z26, Z28, Z29
+	VPDPBUSD Z0, Z29, Z17
+	VPERMB   Z27, Z28, Z28
+	VPDPBUSD Z0, Z28, Z18
+	VMOVUPS  128(DI), Z28
+	VPERMB   Z25, Z28, Z29
+	VPDPBUSD Z0, Z29, Z19
+	VPERMB   Z26, Z28, Z29
+	VPDPBUSD Z0, Z29, Z20
+	VPERMB   Z27, Z28, Z28
+	VPDPBUSD Z0, Z28, Z21
+	VMOVUPS  192(DI), Z28
+	VPERMB   Z25, Z28, Z25
+	VPDPBUSD Z0, Z25, Z22
+	VPERMB   Z26, Z28, Z25
+	VPDPBUSD Z0, Z25, Z23
+	VPERMB   Z27, Z28, Z25
+	VPDPBUSD Z0, Z25, Z24
+	ADDQ     $+256, R8
+	ADDQ     $+256, SI
+	ADDQ     $+256, DI
+	SUBQ     $+1, R9
+	JG       again204
+
+done203:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VPSLLD  $0x10, Z3, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z5, Z1
+	VPADDD  Z1, Z4, Z4
+	VPSLLD  $0x10, Z6, Z1
+	VPADDD  Z1, Z4, Z4
+	VMOVUPS Z4, 64(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VPSLLD  $0x10, Z9, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 128(AX)
+	VPSLLD  $0x08, Z11, Z1
+	VPADDD  Z1, Z10, Z10
+	VPSLLD  $0x10, Z12, Z1
+	VPADDD  Z1, Z10, Z10
+	VMOVUPS Z10, 192(AX)
+	VPSLLD  $0x08, Z14, Z1
+	VPADDD  Z1, Z13, Z13
+	VPSLLD  $0x10, Z15, Z1
+	VPADDD  Z1, Z13, Z13
+	VMOVUPS Z13, 256(AX)
+	VPSLLD  $0x08, Z17, Z1
+	VPADDD  Z1, Z16, Z16
+	VPSLLD  $0x10, Z18, Z1
+	VPADDD  Z1, Z16, Z16
+	VMOVUPS Z16, 320(AX)
+	VPSLLD  $0x08, Z20, Z1
+	VPADDD  Z1, Z19, Z19
+	VPSLLD  $0x10, Z21, Z1
+	VPADDD  Z1, Z19, Z19
+	VMOVUPS Z19, 384(AX)
+	VPSLLD  $0x08, Z23, Z1
+	VPADDD  Z1, Z22, Z22
+	VPSLLD  $0x10, Z24, Z1
+	VPADDD  Z1, Z22, Z22
+	VMOVUPS Z22, 448(AX)
+	ADDQ    $+512, AX
+	SUBQ    $+128, BX
+	JMP     again202
+
+done201:
+again206:
+	CMPQ    BX, $+112
+	JLT     done205
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 64(AX), Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 192(AX), Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS 256(AX), Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VMOVUPS 320(AX), Z16
+	VXORPS  Z17, Z17, Z17
+	VXORPS  Z18, Z18, Z18
+	VMOVUPS 384(AX), Z19
+	VXORPS  Z20, Z20, Z20
+	VXORPS  Z21, Z21, Z21
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    CX, DI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), R8
+	MOVQ    tables_len+64(FP), R9
+	TESTQ   R9, R9
+	JLE     done207
+
+again208:
+	VMOVUPS  (R8), Z22
+	VMOVUPS  64(R8), Z23
+	VMOVUPS  128(R8), Z24
+	VMOVUPS  (SI), Z25
+	VPERMB   Z22, Z25, Z26
+	VPDPBUSD Z0, Z26, Z1
+	VPERMB   Z23, Z25, Z26
+	VPDPBUSD Z0, Z26, Z2
+	VPERMB   Z24, Z25, Z25
+	VPDPBUSD Z0, Z25, Z3
+	VMOVUPS  64(SI), Z25
+	VPERMB   Z22, Z25, Z26
+	VPDPBUSD Z0, Z26, Z4
+	VPERMB   Z23, Z25, Z26
+	VPDPBUSD Z0, Z26, Z5
+	VPERMB   Z24, Z25, Z25
+	VPDPBUSD Z0, Z25, Z6
+	VMOVUPS  128(SI), Z25
+	VPERMB   Z22, Z25, Z26
+	VPDPBUSD Z0, Z26, Z7
+	VPERMB   Z23, Z25, Z26
+	VPDPBUSD Z0, Z26, Z8
+	VPERMB   Z24, Z25, Z25
+	VPDPBUSD Z0, Z25, Z9
+	VMOVUPS  192(SI), Z25
+	VPERMB   Z22, Z25, Z26
+	VPDPBUSD Z0, Z26, Z10
+	VPERMB   Z23, Z25, Z26
+	VPDPBUSD Z0, Z26, Z11
+	VPERMB   Z24, Z25, Z25
+	VPDPBUSD Z0, Z25, Z12
+	VMOVUPS  (DI), Z25
+	VPERMB   Z22, Z25, Z26
+	VPDPBUSD Z0, Z26, Z13
+	VPERMB   Z23, Z25, Z26
+	VPDPBUSD Z0, Z26, Z14
+	VPERMB   Z24, Z25, Z25
+	VPDPBUSD Z0, Z25, Z15
+	VMOVUPS  64(DI), Z25
+	VPERMB   Z22, Z25, Z26
+	VPDPBUSD Z0, Z26, Z16
+	VPERMB   Z23, Z25, Z26
+	VPDPBUSD Z0, Z26, Z17
+	VPERMB   Z24, Z25, Z25
+	VPDPBUSD Z0, Z25, Z18
+	VMOVUPS  128(DI), Z25
+	VPERMB   Z22, Z25, Z22
+	VPDPBUSD Z0, Z22, Z19
+	VPERMB   Z23, Z25, Z22
+	VPDPBUSD Z0, Z22, Z20
+	VPERMB   Z24, Z25, Z22
+	VPDPBUSD Z0, Z22, Z21
+	ADDQ     $+256, R8
+	ADDQ     $+256, SI
+	ADDQ     $+256, DI
+	SUBQ     $+1, R9
+	JG       again208
+
+done207:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VPSLLD  $0x10, Z3, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z5, Z1
+	VPADDD  Z1, Z4, Z4
+	VPSLLD  $0x10, Z6, Z1
+	VPADDD  Z1, Z4, Z4
+	VMOVUPS Z4, 64(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VPSLLD  $0x10, Z9, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 128(AX)
+	VPSLLD  $0x08, Z11, Z1
+	VPADDD  Z1, Z10, Z10
+	VPSLLD  $0x10, Z12, Z1
+	VPADDD  Z1, Z10, Z10
+	VMOVUPS Z10, 192(AX)
+	VPSLLD  $0x08, Z14, Z1
+	VPADDD  Z1, Z13, Z13
+	VPSLLD  $0x10, Z15, Z1
+	VPADDD  Z1, Z13, Z13
+	VMOVUPS Z13, 256(AX)
+	VPSLLD  $0x08, Z17, Z1
+	VPADDD  Z1, Z16, Z16
+	VPSLLD  $0x10, Z18, Z1
+	VPADDD  Z1, Z16, Z16
+	VMOVUPS Z16, 320(AX)
+	VPSLLD  $0x08, Z20, Z1
+	VPADDD  Z1, Z19, Z19
+	VPSLLD  $0x10, Z21, Z1
+	VPADDD  Z1, Z19, Z19
+	VMOVUPS Z19, 384(AX)
+	ADDQ    $+448, AX
+	SUBQ    $+112, BX
+	JMP     again206
+
+done205:
+again210:
+	CMPQ    BX, $+96
+	JLT     done209
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 64(AX), Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 192(AX), Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS 256(AX), Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VMOVUPS 320(AX), Z16
+	VXORPS  Z17, Z17, Z17
+	VXORPS  Z18, Z18, Z18
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    CX, DI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), R8
+	MOVQ    tables_len+64(FP), R9
+	TESTQ   R9, R9
+	JLE     done211
+
+again212:
+	VMOVUPS  (R8), Z19
+	VMOVUPS  64(R8), Z20
+	VMOVUPS  128(R8), Z21
+	VMOVUPS  (SI), Z22
+	VPERMB   Z19, Z22, Z23
+	VPDPBUSD Z0, Z23, Z1
+	VPERMB   Z20, Z22, Z23
+	VPDPBUSD Z0, Z23, Z2
+	VPERMB   Z21, Z22, Z22
+	VPDPBUSD Z0, Z22, Z3
+	VMOVUPS  64(SI), Z22
+	VPERMB   Z19, Z22, Z23
+	VPDPBUSD Z0, Z23, Z4
+	VPERMB   Z20, Z22, Z23
+	VPDPBUSD Z0, Z23, Z5
+	VPERMB   Z21, Z22, Z22
+	VPDPBUSD Z0, Z22, Z6
+	VMOVUPS  128(SI), Z22
+	VPERMB   Z19, Z22, Z23
+	VPDPBUSD Z0, Z23, Z7
+	VPERMB   Z20, Z22, Z23
+	VPDPBUSD Z0, Z23, Z8
+	VPERMB   Z21, Z22, Z22
+	VPDPBUSD Z0, Z22, Z9
+	VMOVUPS  192(SI), Z22
+	VPERMB   Z19, Z22, Z23
+	VPDPBUSD Z0, Z23, Z10
+	VPERMB   Z20, Z22, Z23
+	VPDPBUSD Z0, Z23, Z11
+	VPERMB   Z21, Z22, Z22
+	VPDPBUSD Z0, Z22, Z12
+	VMOVUPS  (DI), Z22
+	VPERMB   Z19, Z22, Z23
+	VPDPBUSD Z0, Z23, Z13
+	VPERMB   Z20, Z22, Z23
+	VPDPBUSD Z0, Z23, Z14
+	VPERMB   Z21, Z22, Z22
+	VPDPBUSD Z0, Z22, Z15
+	VMOVUPS  64(DI), Z22
+	VPERMB   Z19, Z22, Z19
+	VPDPBUSD Z0, Z19, Z16
+	VPERMB   Z20, Z22, Z19
+	VPDPBUSD Z0, Z19, Z17
+	VPERMB   Z21, Z22, Z19
+	VPDPBUSD Z0, Z19, Z18
+	ADDQ     $+256, R8
+	ADDQ     $+256, SI
+	ADDQ     $+256, DI
+	SUBQ     $+1, R9
+	JG       again212
+
+done211:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VPSLLD  $0x10, Z3, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z5, Z1
+	VPADDD  Z1, Z4, Z4
+	VPSLLD  $0x10, Z6, Z1
+	VPADDD  Z1, Z4, Z4
+	VMOVUPS Z4, 64(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VPSLLD  $0x10, Z9, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 128(AX)
+	VPSLLD  $0x08, Z11, Z1
+	VPADDD  Z1, Z10, Z10
+	VPSLLD  $0x10, Z12, Z1
+	VPADDD  Z1, Z10, Z10
+	VMOVUPS Z10, 192(AX)
+	VPSLLD  $0x08, Z14, Z1
+	VPADDD  Z1, Z13, Z13
+	VPSLLD  $0x10, Z15, Z1
+	VPADDD  Z1, Z13, Z13
+	VMOVUPS Z13, 256(AX)
+	VPSLLD  $0x08, Z17, Z1
+	VPADDD  Z1, Z16, Z16
+	VPSLLD  $0x10, Z18, Z1
+	VPADDD  Z1, Z16, Z16
+	VMOVUPS Z16, 320(AX)
+	ADDQ    $+384, AX
+	SUBQ    $+96, BX
+	JMP     again210
+
+done209:
+again214:
+	CMPQ    BX, $+80
+	JLT     done213
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 64(AX), Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 192(AX), Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS 256(AX), Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    CX, DI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), R8
+	MOVQ    tables_len+64(FP), R9
+	TESTQ   R9, R9
+	JLE     done215
+
+again216:
+	VMOVUPS  (R8), Z16
+	VMOVUPS  64(R8), Z17
+	VMOVUPS  128(R8), Z18
+	VMOVUPS  (SI), Z19
+	VPERMB   Z16, Z19, Z20
+	VPDPBUSD Z0, Z20, Z1
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z2
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z3
+	VMOVUPS  64(SI), Z19
+	VPERMB   Z16, Z19, Z20
+	VPDPBUSD Z0, Z20, Z4
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z5
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z6
+	VMOVUPS  128(SI), Z19
+	VPERMB   Z16, Z19, Z20
+	VPDPBUSD Z0, Z20, Z7
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z8
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z9
+	VMOVUPS  192(SI), Z19
+	VPERMB   Z16, Z19, Z20
+	VPDPBUSD Z0, Z20, Z10
+	VPERMB   Z17, Z19, Z20
+	VPDPBUSD Z0, Z20, Z11
+	VPERMB   Z18, Z19, Z19
+	VPDPBUSD Z0, Z19, Z12
+	VMOVUPS  (DI), Z19
+	VPERMB   Z16, Z19, Z16
+	VPDPBUSD Z0, Z16, Z13
+	VPERMB   Z17, Z19, Z16
+	VPDPBUSD Z0, Z16, Z14
+	VPERMB   Z18, Z19, Z16
+	VPDPBUSD Z0, Z16, Z15
+	ADDQ     $+256, R8
+	ADDQ     $+256, SI
+	ADDQ     $+256, DI
+	SUBQ     $+1, R9
+	JG       again216
+
+done215:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VPSLLD  $0x10, Z3, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z5, Z1
+	VPADDD  Z1, Z4, Z4
+	VPSLLD  $0x10, Z6, Z1
+	VPADDD  Z1, Z4, Z4
+	VMOVUPS Z4, 64(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VPSLLD  $0x10, Z9, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 128(AX)
+	VPSLLD  $0x08, Z11, Z1
+	VPADDD  Z1, Z10, Z10
+	VPSLLD  $0x10, Z12, Z1
+	VPADDD  Z1, Z10, Z10
+	VMOVUPS Z10, 192(AX)
+	VPSLLD  $0x08, Z14, Z1
+	VPADDD  Z1, Z13, Z13
+	VPSLLD  $0x10, Z15, Z1
+	VPADDD  Z1, Z13, Z13
+	VMOVUPS Z13, 256(AX)
+	ADDQ    $+320, AX
+	SUBQ    $+80, BX
+	JMP     again214
+
+done213:
+again218:
+	CMPQ    BX, $+64
+	JLT     done217
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 64(AX), Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 192(AX), Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), DI
+	MOVQ    tables_len+64(FP), R8
+	TESTQ   R8, R8
+	JLE     done219
+
+again220:
+	VMOVUPS  (DI), Z13
+	VMOVUPS  64(DI), Z14
+	VMOVUPS  128(DI), Z15
+	VMOVUPS  (SI), Z16
+	VPERMB   Z13, Z16, Z17
+	VPDPBUSD Z0, Z17, Z1
+	VPERMB   Z14, Z16, Z17
+	VPDPBUSD Z0, Z17, Z2
+	VPERMB   Z15, Z16, Z16
+	VPDPBUSD Z0, Z16, Z3
+	VMOVUPS  64(SI), Z16
+	VPERMB   Z13, Z16, Z17
+	VPDPBUSD Z0, Z17, Z4
+	VPERMB   Z14, Z16, Z17
+	VPDPBUSD Z0, Z17, Z5
+	VPERMB   Z15, Z16, Z16
+	VPDPBUSD Z0, Z16, Z6
+	VMOVUPS  128(SI), Z16
+	VPERMB   Z13, Z16, Z17
+	VPDPBUSD Z0, Z17, Z7
+	VPERMB   Z14, Z16, Z17
+	VPDPBUSD Z0, Z17, Z8
+	VPERMB   Z15, Z16, Z16
+	VPDPBUSD Z0, Z16, Z9
+	VMOVUPS  192(SI), Z16
+	VPERMB   Z13, Z16, Z13
+	VPDPBUSD Z0, Z13, Z10
+	VPERMB   Z14, Z16, Z13
+	VPDPBUSD Z0, Z13, Z11
+	VPERMB   Z15, Z16, Z13
+	VPDPBUSD Z0, Z13, Z12
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	SUBQ     $+1, R8
+	JG       again220
+
+done219:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VPSLLD  $0x10, Z3, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z5, Z1
+	VPADDD  Z1, Z4, Z4
+	VPSLLD  $0x10, Z6, Z1
+	VPADDD  Z1, Z4, Z4
+	VMOVUPS Z4, 64(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VPSLLD  $0x10, Z9, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 128(AX)
+	VPSLLD  $0x08, Z11, Z1
+	VPADDD  Z1, Z10, Z10
+	VPSLLD  $0x10, Z12, Z1
+	VPADDD  Z1, Z10, Z10
+	VMOVUPS Z10, 192(AX)
+	ADDQ    $+256, AX
+	SUBQ    $+64, BX
+	JMP     again218
+
+done217:
+again222:
+	CMPQ    BX, $+48
+	JLT     done221
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 64(AX), Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(AX), Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), DI
+	MOVQ    tables_len+64(FP), R8
+	TESTQ   R8, R8
+	JLE     done223
+
+again224:
+	VMOVUPS  (DI), Z10
+	VMOVUPS  64(DI), Z11
+	VMOVUPS  128(DI), Z12
+	VMOVUPS  (SI), Z13
+	VPERMB   Z10, Z13, Z14
+	VPDPBUSD Z0, Z14, Z1
+	VPERMB   Z11, Z13, Z14
+	VPDPBUSD Z0, Z14, Z2
+	VPERMB   Z12, Z13, Z13
+	VPDPBUSD Z0, Z13, Z3
+	VMOVUPS  64(SI), Z13
+	VPERMB   Z10, Z13, Z14
+	VPDPBUSD Z0, Z14, Z4
+	VPERMB   Z11, Z13, Z14
+	VPDPBUSD Z0, Z14, Z5
+	VPERMB   Z12, Z13, Z13
+	VPDPBUSD Z0, Z13, Z6
+	VMOVUPS  128(SI), Z13
+	VPERMB   Z10, Z13, Z10
+	VPDPBUSD Z0, Z10, Z7
+	VPERMB   Z11, Z13, Z10
+	VPDPBUSD Z0, Z10, Z8
+	VPERMB   Z12, Z13, Z10
+	VPDPBUSD Z0, Z10, Z9
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	SUBQ     $+1, R8
+	JG       again224
+
+done223:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VPSLLD  $0x10, Z3, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z5, Z1
+	VPADDD  Z1, Z4, Z4
+	VPSLLD  $0x10, Z6, Z1
+	VPADDD  Z1, Z4, Z4
+	VMOVUPS Z4, 64(AX)
+	VPSLLD  $0x08, Z8, Z1
+	VPADDD  Z1, Z7, Z7
+	VPSLLD  $0x10, Z9, Z1
+	VPADDD  Z1, Z7, Z7
+	VMOVUPS Z7, 128(AX)
+	ADDQ    $+192, AX
+	SUBQ    $+48, BX
+	JMP     again222
+
+done221:
+again226:
+	CMPQ    BX, $+32
+	JLT     done225
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 64(AX), Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), DI
+	MOVQ    tables_len+64(FP), R8
+	TESTQ   R8, R8
+	JLE     done227
+
+again228:
+	VMOVUPS  (DI), Z7
+	VMOVUPS  64(DI), Z8
+	VMOVUPS  128(DI), Z9
+	VMOVUPS  (SI), Z10
+	VPERMB   Z7, Z10, Z11
+	VPDPBUSD Z0, Z11, Z1
+	VPERMB   Z8, Z10, Z11
+	VPDPBUSD Z0, Z11, Z2
+	VPERMB   Z9, Z10, Z10
+	VPDPBUSD Z0, Z10, Z3
+	VMOVUPS  64(SI), Z10
+	VPERMB   Z7, Z10, Z7
+	VPDPBUSD Z0, Z7, Z4
+	VPERMB   Z8, Z10, Z7
+	VPDPBUSD Z0, Z7, Z5
+	VPERMB   Z9, Z10, Z7
+	VPDPBUSD Z0, Z7, Z6
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	SUBQ     $+1, R8
+	JG       again228
+
+done227:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VPSLLD  $0x10, Z3, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	VPSLLD  $0x08, Z5, Z1
+	VPADDD  Z1, Z4, Z4
+	VPSLLD  $0x10, Z6, Z1
+	VPADDD  Z1, Z4, Z4
+	VMOVUPS Z4, 64(AX)
+	ADDQ    $+128, AX
+	SUBQ    $+32, BX
+	JMP     again226
+
+done225:
+again230:
+	CMPQ    BX, $+16
+	JLT     done229
+	VMOVUPS (AX), Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    CX, SI
+	ADDQ    DX, CX
+	MOVQ    tables_base+56(FP), DI
+	MOVQ    tables_len+64(FP), R8
+	TESTQ   R8, R8
+	JLE     done231
+
+again232:
+	VMOVUPS  (DI), Z4
+	VMOVUPS  64(DI), Z5
+	VMOVUPS  128(DI), Z6
+	VMOVUPS  (SI), Z7
+	VPERMB   Z4, Z7, Z4
+	VPDPBUSD Z0, Z4, Z1
+	VPERMB   Z5, Z7, Z4
+	VPDPBUSD Z0, Z4, Z2
+	VPERMB   Z6, Z7, Z4
+	VPDPBUSD Z0, Z4, Z3
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	SUBQ     $+1, R8
+	JG       again232
+
+done231:
+	VPSLLD  $0x08, Z2, Z2
+	VPADDD  Z2, Z1, Z1
+	VPSLLD  $0x10, Z3, Z2
+	VPADDD  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ    $+64, AX
+	SUBQ    $+16, BX
+	JMP     again230
+
+done229:
 	VZEROUPPER
 	RET

@@ -24,14 +24,15 @@ func (n *network) layCouplings(weights hopfield.Rows) *couplingPanels {
 	c := &couplingPanels{Couplings: hopfield.CouplingsBy(weights, n.rowMagnitudes)}
 	c.totals = make([]int32, n.words*block)
 	c.panels = slices.Collect(slices.Chunk(reinterpret[[block]int32](memory), height))
+	if _, isSymmetric := weights.(*ruleBuilder); isSymmetric {
+		// A neuron's outputs are then its inputs, so nothing need be transposed.
+		for j := range weights.N() {
+			c.totals[j] = n.roundRow(reinterpret[[block]int32](memory)[j:], height, weights.Row(j), c.Scale)
+		}
+		return c
+	}
 	n.layTransposed(memory, block, height, func(dst []float32, i int) {
-		row := reinterpret[int32](dst)
-		split := len(row) &^ 3
-		n.roundRow(row[:split], weights.Row(i), c.Scale)
-		roundRow(row[split:], weights.Row(i)[split:], c.Scale)
-		inVectors, _ := n.sumSigns(row[:split])
-		rest, _ := sumSigns(row[split:])
-		c.totals[i] = inVectors + rest
+		c.totals[i] = n.roundRow(reinterpret[[block]int32](dst), 1, weights.Row(i), c.Scale)
 	})
 	return c
 }

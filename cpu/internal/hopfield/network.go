@@ -61,14 +61,8 @@ func (n *network) load(memory *model.Memory, seed uint64) bool {
 	if memory.NeedsMatrix() {
 		return true
 	}
-	n.rows = buffer.Zeroed(
-		n.rows,
-		whole.RoundUp(memory.P, 4)*n.stride,
-	)
-	n.patterns = buffer.Resized(
-		n.patterns,
-		memory.P,
-	)
+	n.rows = buffer.Zeroed(n.rows, whole.RoundUp(memory.P, groupInputs)*n.stride)
+	n.patterns = buffer.Resized(n.patterns, memory.P)
 	n.sizes = n.sizes[:0]
 	for mu := range n.patterns {
 		n.patterns[mu] = n.rows[mu*n.stride:][:n.words]
@@ -163,14 +157,15 @@ func panelsOf[T any](ctx context.Context, n *network, cache *hopfield.MatrixCach
 }
 
 // layTransposed copies the weights, transposed, into panels that each have width neurons in a row for every neuron. It
-// takes two tiles' rows at a time, which fill the cache lines of a panel, and convert writes each of those.
+// takes two tiles' rows at a time, which fill the cache lines of a panel, and convert writes each of those
+// into whole blocks.
 func (n *network) layTransposed(panels []float32, width, height int, convert func(dst []float32, i int)) {
 	const rowsAtOnce = 2 * band
-	stride := whole.RoundUp(height, 32) + 16
+	stride := whole.RoundUp(height, block) + 16
 	rows := make([]float32, rowsAtOnce*stride)
 	for first := 0; first < len(panels)/height; first += rowsAtOnce {
 		for k := range rowsAtOnce {
-			row := rows[k*stride:][:n.memory.N]
+			row := rows[k*stride:][:n.words*block]
 			if first+k < n.memory.N {
 				convert(row, first+k)
 			} else {

@@ -2,6 +2,7 @@ package hopfield
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
@@ -22,7 +23,7 @@ func (*rateNetworks) NewRunner() runner[model.Rate, model.Relaxed] { return new(
 
 func (r *rateNetworks) Build(ctx context.Context, n *network, job *model.Rate, seed uint64) (probes int, err error) {
 	changed := n.load(&job.Memory, seed)
-	inLanes := !job.NeedsMatrix() && job.Probes >= leastLaneProbes
+	inLanes := !job.NeedsMatrix() && job.Probes >= leastLaneProbes && !n.prefersLookups
 	if !changed && inLanes == n.inLanes {
 		return job.Probes, nil
 	}
@@ -45,8 +46,10 @@ type rateProbe struct {
 	rates, fields []float32
 	// inputs is what a matrix multiplies: the rates, less the job's centre.
 	inputs []float32
+	// A Hebbian network has its overlaps in whole numbers, and multiplies by them as x, at this scale.
+	overlaps []int64
 	product
-	scale float64 // of x
+	scale float64
 }
 
 type rateRunner struct {
@@ -64,7 +67,6 @@ type rateRunner struct {
 	products    []*product
 	parts, sums []int32
 	tables      []table
-	overlaps    []int64
 }
 
 func (r *rateRunner) Run(ctx context.Context, n *network, job *model.Rate, first int, results []model.Relaxed) error {
@@ -90,7 +92,7 @@ func (r *rateRunner) Run(ctx context.Context, n *network, job *model.Rate, first
 			rates := p.rates[:job.N]
 			n.relaxAll(&gaps, job, rates, p.fields, beta, threshold)
 			hopfield.RecordRates(job, p.result, p.target, rates)
-			over := countSweep(job, p.result, slices.Max(gaps[:]))
+			over := countSweep(job, p.result, gaps.widest())
 			if over {
 				hopfield.FinishRates(job, p.result, p.target, rates)
 			}
@@ -118,6 +120,15 @@ func (r *rateRunner) centreInputs(job *model.Rate, batch []*rateProbe) {
 		}
 		p.inputs = inputs
 	}
+}
+
+// widest returns the largest of the gaps. None is negative, so their bits are in their order, and compare faster.
+func (gaps *laneVector) widest() float32 {
+	var widest uint32
+	for _, gap := range gaps {
+		widest = max(widest, math.Float32bits(gap))
+	}
+	return math.Float32frombits(widest)
 }
 
 // countSweep reports whether a sweep with that widest gap ends a probe.

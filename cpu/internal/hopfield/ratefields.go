@@ -48,6 +48,7 @@ const rateUnit = 1 << 21
 func (n *network) prepareRates() {
 	n.findColumns()
 	n.findSizes()
+	n.sizes = append(n.sizes, int32(n.memory.N))
 	n.diagonal = buffer.Zeroed(n.diagonal, len(n.counts))
 	for i := range n.memory.N {
 		n.column(i)[n.memory.P/64] |= 1 << (n.memory.P % 64)
@@ -62,9 +63,15 @@ func (n *network) prepareRates() {
 
 // findFields works in fixed point, where a lookup does the work of four multiplications.
 func (r *rateRunner) findFields(n *network, batch []*rateProbe, centreRate float64) {
+	r.findOverlaps(n, batch, centreRate)
 	r.products = r.products[:0]
+	patterns := n.memory.P
 	for _, p := range batch {
-		r.findOverlaps(n, p, centreRate)
+		p.x = buffer.Resized(p.x, n.toFields.inputs())
+		clear(p.x[patterns:])
+		p.scale = centreAndScale(p.x, p.overlaps[:patterns], n.rule.Unit, n.rule.Activity*p.overlaps[patterns])
+		// Each field takes the place of its sum.
+		p.sums = reinterpret[int32](p.fields)
 		r.products = append(r.products, &p.product)
 	}
 	n.toFields.multiply(n.kernels, r.products)
@@ -78,33 +85,34 @@ func (r *rateRunner) findFields(n *network, batch []*rateProbe, centreRate float
 	}
 }
 
-// findOverlaps sets a probe's x to Σ (Unit·p − Activity)·(rate − centreRate), scaled to fill the range of a product.
-func (r *rateRunner) findOverlaps(n *network, p *rateProbe, centreRate float64) {
-	patterns, groups := n.memory.P, n.toOverlaps.groups
-	r.overlaps = buffer.Zeroed(r.overlaps, patterns+1)
+// findOverlaps sums rate − centreRate over the active neurons of each pattern. The whole batch reads the codes of a
+// scan while they are in the cache.
+func (r *rateRunner) findOverlaps(n *network, batch []*rateProbe, centreRate float64) {
+	centre := int64(centreRate * rateUnit)
+	groups := n.toOverlaps.groups
 	r.sums = buffer.Resized(r.sums, n.columnWords*block)
-	overlaps := r.overlaps
 	for g := 0; g < groups; g += scanGroups {
 		r.tables = buffer.Resized(r.tables, min(scanGroups, groups-g))
-		r.parts = buffer.Resized(r.parts, 4*len(r.tables))
-		n.quantise(r.parts, p.rates[4*g:], rateUnit)
-		n.tabulate(r.tables, r.parts)
-		clear(r.sums)
-		n.scanWide(r.sums, n.toOverlaps.codes[g:], groups, r.tables)
-		for mu, sum := range r.sums[:len(overlaps)] {
-			overlaps[mu] += int64(uint32(sum))
+		r.parts = buffer.Resized(r.parts, groupInputs*len(r.tables))
+		for _, p := range batch {
+			n.quantise(r.parts, p.rates[groupInputs*g:], rateUnit)
+			n.wideLookup.tabulate(r.tables, r.parts)
+			clear(r.sums)
+			sums := r.sums[:len(n.sizes)]
+			n.wideLookup.scan(sums[:whole.RoundUp(len(sums), 16)], n.toOverlaps.codes[g:], groups, r.tables)
+			overlaps := buffer.Resized(p.overlaps, len(sums))
+			p.overlaps = overlaps
+			if g == 0 {
+				for mu, size := range n.sizes[:len(sums)] {
+					overlaps[mu] = int64(uint32(sums[mu])) - centre*int64(size)
+				}
+				continue
+			}
+			for mu, sum := range sums {
+				overlaps[mu] += int64(uint32(sum))
+			}
 		}
 	}
-	if centreRate != 0 {
-		parts := int64(centreRate * rateUnit)
-		for mu, size := range n.sizes {
-			overlaps[mu] -= parts * int64(size)
-		}
-		overlaps[patterns] -= parts * int64(n.memory.N)
-	}
-	p.x = buffer.Zeroed(p.x, 4*n.toFields.groups)
-	p.sums = buffer.Resized(p.sums, len(p.fields))
-	p.scale = centreAndScale(p.x, overlaps[:patterns], n.rule.Unit, n.rule.Activity*overlaps[patterns])
 }
 
 // centreAndScale sets x to unit·sums − mean, rounded after scaling, and returns the scale.

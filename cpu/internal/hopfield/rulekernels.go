@@ -21,12 +21,12 @@ type ruleKernels struct {
 	// addProducts takes one strip of sums, and addProducts4 four.
 	addProducts, addProducts4 func(sums []strip, factors []float64, stride int, terms []strip)
 
-	tabulateSigns   func(table *signTable, terms *[groupPatterns][band]float64)
-	addEntries      func(sums [][band]float64, codes []signCodes, tables *[passGroups]signTable)
+	tabulateSigns   func(table *signTable, terms *[groupPatterns]*[band]float64)
+	addEntries      func(sums [][band]float64, codes []signCodes, tables []signTable)
 	scaleStrip      func(values *strip, factor float64)
 	narrow          func(dst [][band]float32, values [][band]float64)
 	magnitudes      func(values []float32) (sum, largest float32)
-	roundRow        func(dst []int32, weights []float32, scale float64)
+	roundBlocks     func(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32)
 	transposeTile   func(dst *float32, dstStride int, src *float32, srcStride int)
 	symmetriseTiles func(a, b *float32, stride int)
 }
@@ -39,7 +39,7 @@ var portableRuleKernels = ruleKernels{
 	scaleStrip:      scaleStrip,
 	narrow:          narrow,
 	magnitudes:      hopfield.Magnitudes,
-	roundRow:        roundRow,
+	roundBlocks:     roundBlocks,
 	transposeTile:   transposeTile,
 	symmetriseTiles: symmetriseTiles,
 }
@@ -75,11 +75,11 @@ func (k *ruleKernels) addAllProducts(sums []strip, factors []float64, stride int
 
 // tabulateSigns sums the terms, in order, for each code of signs. A set bit adds its term, and a clear one subtracts
 // it.
-func tabulateSigns(table *signTable, terms *[groupPatterns][band]float64) {
+func tabulateSigns(table *signTable, terms *[groupPatterns]*[band]float64) {
 	clear(table[:1])
 	for k := range terms {
 		for code := range 1 << k {
-			for j, term := range &terms[k] {
+			for j, term := range terms[k] {
 				table[code|1<<k][j] = table[code][j] + term
 				table[code][j] -= term
 			}
@@ -88,9 +88,9 @@ func tabulateSigns(table *signTable, terms *[groupPatterns][band]float64) {
 }
 
 // addEntries adds to each sum its entry of each table, in order.
-func addEntries(sums [][band]float64, codes []signCodes, tables *[passGroups]signTable) {
+func addEntries(sums [][band]float64, codes []signCodes, tables []signTable) {
 	for i := range sums {
-		for t, offset := range &codes[i] {
+		for t, offset := range codes[i][:len(tables)] {
 			for j, entry := range &tables[t][offset/entryBytes] {
 				sums[i][j] += entry
 			}
@@ -120,11 +120,28 @@ func (k *ruleKernels) rowMagnitudes(values []float32) (sum, largest float32) {
 	return sum + restSum, max(largest, restLargest)
 }
 
-// roundRow takes a multiple of 4 weights.
-func roundRow(dst []int32, weights []float32, scale float64) {
-	for j := range dst {
-		dst[j] = int32(math.RoundToEven(float64(weights[j]) * scale))
+// roundBlocks rounds scaled weights into blocks that lie stride apart, and sums them.
+func roundBlocks(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32) {
+	for b := range weights {
+		for j, weight := range &weights[b] {
+			coupling := int32(math.RoundToEven(float64(weight) * scale))
+			dst[b*stride][j] = coupling
+			sum += coupling
+		}
 	}
+	return sum
+}
+
+// roundRow is roundBlocks for any number of weights. It pads the last block with zeros.
+func (k *ruleKernels) roundRow(dst [][block]int32, stride int, weights []float32, scale float64) (sum int32) {
+	full := len(weights) / block
+	sum = k.roundBlocks(dst, stride, reinterpret[[block]float32](weights), scale)
+	if rest := weights[full*block:]; len(rest) > 0 {
+		var last [1][block]float32
+		copy(last[0][:], rest)
+		sum += k.roundBlocks(dst[full*stride:], stride, last[:], scale)
+	}
+	return sum
 }
 
 func tileAt(first *float32, stride int) []float32 { return unsafe.Slice(first, (band-1)*stride+band) }

@@ -50,7 +50,8 @@ type ruleBuilder struct {
 	factors, lower []float64
 
 	codes    []signCodes
-	tables   *[passGroups]signTable
+	terms    [groupPatterns]*[band]float64
+	tables   []signTable
 	sums     [][band]float64
 	narrowed [][band]float32
 	// weights has rows of paddedN values.
@@ -148,30 +149,39 @@ func (b *ruleBuilder) sumOuterProducts() {
 	if side*b.paddedN > cap(b.weights) {
 		b.weights = buffer.Aligned[float32](side * b.paddedN)
 		b.sums = buffer.Aligned[[band]float64](b.paddedN)
-		b.tables = &buffer.Aligned[[passGroups]signTable](1)[0]
+		b.tables = buffer.Aligned[signTable](passGroups)
 	}
 	b.narrowed = buffer.Resized(b.narrowed, side)
 	b.findCodes()
 	sums := b.sums[:side]
-	var terms [groupPatterns][band]float64
+	groups := whole.CeilDiv(len(b.patterns), groupPatterns)
 	for first := 0; first < b.n && b.ctx.Err() == nil; first += band {
 		clear(sums)
-		partners := b.partners.column(first / stripWidth)
 		for pass := range len(b.codes) / b.n {
-			for t := range passGroups {
-				for k := range terms {
-					terms[k] = [band]float64{}
-					if mu := pass*passPatterns + t*groupPatterns + k; mu < len(b.partnerAt) && b.partnerAt[mu] >= 0 {
-						terms[k] = [band]float64(partners[b.partnerAt[mu]][first%stripWidth:])
-					}
-				}
-				b.tabulateSigns(&b.tables[t], &terms)
+			tables := b.tables[:min(passGroups, groups-pass*passGroups)]
+			for t := range tables {
+				b.pickTerms(pass*passGroups+t, first)
+				b.tabulateSigns(&tables[t], &b.terms)
 			}
-			b.addEntries(sums[:b.n], b.codes[pass*b.n:], b.tables)
+			b.addEntries(sums[:b.n], b.codes[pass*b.n:], tables)
 		}
 		b.narrow(b.narrowed, sums)
 		for i := 0; i < side; i += band {
 			b.transposeTile(&b.weights[first*b.paddedN+i], b.paddedN, &b.narrowed[i][0], band)
+		}
+	}
+}
+
+// noPartner is a band of the partner of a pattern that has none.
+var noPartner [band]float64
+
+// pickTerms points the terms to a group's partners, at the band of neurons from first on.
+func (b *ruleBuilder) pickTerms(group, first int) {
+	partners := b.partners.column(first / stripWidth)
+	for k := range b.terms {
+		b.terms[k] = &noPartner
+		if mu := group*groupPatterns + k; mu < len(b.partnerAt) && b.partnerAt[mu] >= 0 {
+			b.terms[k] = (*[band]float64)(partners[b.partnerAt[mu]][first%stripWidth:])
 		}
 	}
 }

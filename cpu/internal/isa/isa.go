@@ -42,6 +42,8 @@ func Features() []Feature {
 		{"avx512bw", AVX512, x.HasAVX512BW},
 		{"avx512dq", AVX512, x.HasAVX512DQ},
 		{"avx512vl", AVX512, x.HasAVX512VL},
+		{"avx512vnni", AVX512, x.HasAVX512VNNI},
+		{"avx512vbmi", AVX512, x.HasAVX512VBMI},
 		{"avx512vbmi2", AVX512, x.HasAVX512VBMI2},
 		{"avx512vpopcntdq", AVX512, x.HasAVX512VPOPCNTDQ},
 	}
