@@ -12,8 +12,8 @@ const (
 	groupInputs, quarters = 16, 4
 	// scanGroups is the most tables of one scan: a byte from each of their quarters sums to less than 2¹⁶.
 	scanGroups = 64
-	// tileCodes is the number of codes that a batch reads while they are in the level 2 cache.
-	tileCodes = 1024
+	// tileCodes is the number of codes that a batch reads while they are in the level 1 cache.
+	tileCodes = 64
 	// scanBlocks is the most blocks that a kernel scans side by side.
 	scanBlocks = 2
 )
