@@ -12,9 +12,10 @@ $(OUT)/%: %.c
 	$(CC) $$(sed -n 's|^// Build: cc \(.*\) -o .*|\1|p' $<) -o $@ $< -lm
 
 # One thread, and the BLAS kernel that OpenBLAS itself chooses, unless the benchmark names one in BASELINE_CORETYPE.
+# That kernel gets the cache size of a Haswell. With a larger one it is no faster, and can crash.
 $(OUT)/%: %.py Makefile | $(PYTHON)
 	printf '#!/bin/sh\nunset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE\n' >$@
-	printf '[ -z "$$BASELINE_CORETYPE" ] || export OPENBLAS_CORETYPE="$$BASELINE_CORETYPE"\n' >>$@
+	printf '[ -z "$$BASELINE_CORETYPE" ] || export OPENBLAS_CORETYPE="$$BASELINE_CORETYPE" OPENBLAS_L2_SIZE=256\n' >>$@
 	printf 'OPENBLAS_NUM_THREADS=1 exec "%s" "%s" "$$@"\n' '$(PYTHON)' '$(abspath $<)' >>$@
 	chmod +x $@
 
