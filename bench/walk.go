@@ -125,7 +125,11 @@ func rareWalks() (cases []Case) {
 			}
 		}
 	}
-	return cases
+	// At this size, double flips trap a few walkers in a hundred.
+	double := model.NewWalk(21)
+	double.Strategy = model.DWF
+	double.TMax = 100
+	return append(cases, walkCase(double, "/trapped", 100))
 }
 
 // timedWalks have the default parameters.

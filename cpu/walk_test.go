@@ -48,19 +48,23 @@ func TestEveryShapeAgreesWithThePlainWalker(t *testing.T) {
 	})
 }
 
-// Walkers that circle go by the cluster's table, which must not change their paths.
+// Walkers that circle go by a table, which must not change their paths.
 func TestCirclingWalkersAgreeWithThePlainWalker(t *testing.T) {
 	forEachTier(t, func(t *testing.T, backend *Backend) {
 		for _, strategy := range model.Strategies() {
 			job := walktest.Job(33, strategy, 60)
 			job.MaxRestarts = 2
+			seeds := model.Seeds{Count: 40}
+			if strategy == model.DWF {
+				seeds.Count = 200 // Most of these freeze.
+			}
 			timeouts := 0
-			for _, r := range walktest.Agree(t, backend, job, model.Seeds{Count: 40}) {
+			for _, r := range walktest.Agree(t, backend, job, seeds) {
 				if r.Stop == model.Timeout {
 					timeouts++
 				}
 			}
-			if timeouts == 0 && strategy != model.DWF {
+			if timeouts == 0 {
 				t.Errorf("no %s walker timed out, so none circled", strategy)
 			}
 		}

@@ -8,7 +8,8 @@
 #include "../common/lanes.cuh"
 #include "plan.gen.cuh"
 
-// A flip changes the parity of a state. The even states have the numbers from 0 on, and the odd from 32 on.
+// A state is even or odd as the number of moves that lead to it is. Double flips can reach the same weights both ways,
+// which then stand twice. The even states have the numbers from 0 on, and the odd from 32 on.
 constexpr u32 statesPerParity = 32, maxTableMoves = 15, maxFreeWeights = 32;
 
 struct TableState {

@@ -1,7 +1,7 @@
 // Finding out that a walker is trapped, and taking it to the end of its time by a table.
 //
-// A single flip can always be undone, so the states that a walk can reach are fixed when it begins. If they are few,
-// and it arrives in none, it is sure to time out. Its remaining moves then decide nothing but its final weights.
+// If a walk can reach only a few states, and neither arrives nor freezes in any, it is sure to time out. Its remaining
+// moves then decide nothing but its final weights.
 #pragma once
 
 #include "flips.cuh"
@@ -42,32 +42,46 @@ struct TrapSearch {
         return length++;
     }
 
-    // Returns the number of the state to which a flip leads from the present one.
-    INLINE u32 stateAfter(u32 weight, bool fromEven) {
-        u32 place = findOrAppend(weight, table.freeWeights[warp().lane()], freeCount);
-        if (place == noRoom) return noRoom;
+    // Returns the number of the state to which a change of some free weights leads from the present one.
+    INLINE u32 stateAfter(u32 change, bool fromEven) {
         u32 first = fromEven ? statesPerParity : 0;
         u32 length = fromEven ? oddStates : evenStates;
-        u32 found = findOrAppend(flipped ^ 1u << place, table.states[first + warp().lane()].flipped, length);
+        u32 found = findOrAppend(flipped ^ change, table.states[first + warp().lane()].flipped, length);
         oddStates = fromEven ? length : oddStates;
         evenStates = fromEven ? evenStates : length;
         return found == noRoom ? noRoom : first + found;
     }
 
-    // Notes the moves of a state. Returns false if the walker arrives there, or if they do not fit.
+    // Notes the moves of a state. Returns false if the walker arrives or freezes there, or if they do not fit.
     INLINE bool listMoves(u32 state) {
         auto group = S::Group::inStep();
         goTo(state);
         Choices choices = findFlippable(w, group);
         if (warp().ballot(isOwner() && (seesArrival(w, choices) || choices.total > maxTableMoves))) return false;
-        u32 moveCount = warp().from(owner, choices.total);
+        u32 flippable = warp().from(owner, choices.total);
+        // Drawing a second weight from what the first leaves of a draw is the same as drawing one ordered pair.
+        bool isDouble = w.plan.flipsPerMove == 2;
+        u32 seconds = isDouble ? flippable - 1 : 1;
+        u32 moveCount = flippable * seconds;
+        if (moveCount == 0 || moveCount > maxTableMoves) return false;
+
+        // Lane k gets the bit of the flippable weight of rank k.
+        u32 ownBit = 0;
 #pragma unroll 1
-        for (u32 rank = 0; rank < moveCount; rank++) {
+        for (u32 rank = 0; rank < flippable; rank++) {
             Location at = locateRanked(w, choices, rank);
             u32 weight = warp().from(owner, at.share(group, at.weight()));
-            u32 next = stateAfter(weight, state < statesPerParity);
+            u32 place = findOrAppend(weight, table.freeWeights[warp().lane()], freeCount);
+            if (place == noRoom) return false;
+            if (warp().lane() == rank) ownBit = 1u << place;
+        }
+#pragma unroll 1
+        for (u32 move = 0; move < moveCount; move++) {
+            u32 first = move / seconds, other = move % seconds;
+            u32 second = isDouble ? other + (other >= first) : first;
+            u32 next = stateAfter(warp().from(first, ownBit) | warp().from(second, ownBit), state < statesPerParity);
             if (next == noRoom) return false;
-            if (warp().lane() == 0) table.states[state].next[rank] = next;
+            if (warp().lane() == 0) table.states[state].next[move] = next;
         }
         if (warp().lane() == 0) table.states[state].moveCount = moveCount;
         return true;
@@ -109,8 +123,7 @@ INLINE u32 stepByTable(const TrapSearch<S> &search, u64 launchEnd) {
     return walk.state;
 }
 
-// Checks the walkers of a warp that have walked for long, and steps those that are trapped. Double flips are left out:
-// they can seldom be undone, so their walkers do not circle.
+// Checks the walkers of a warp that have walked for long, and steps those that are trapped.
 template <class S>
 INLINE void hastenTrapped(Walker<S> &w, bool walking, u64 launchEnd) {
     // So few moves are made faster than a table.

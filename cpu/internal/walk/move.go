@@ -85,14 +85,26 @@ type move [2]int32
 
 // appendMoves appends the walker's moves, such that a draw picks number Below(count) of them. It
 // appends none if there are too many for the transition table, or if a move takes more than that one draw.
-// Double flips are left out too: they can seldom be undone, so their walkers do not circle.
 func (w *walker) appendMoves(moves []move) []move {
-	switch {
-	case w.shape.move == walk.PairFlip:
+	if w.shape.move == walk.PairFlip {
 		return w.appendPairs(moves)
-	case w.shape.move == walk.SingleFlip && w.findFlippable() <= maxFlipChoices:
-		for rank := range w.choices {
-			moves = append(moves, move{int32(w.flippableWeight(rank))})
+	}
+	choices := uint64(w.findFlippable())
+	isDouble := w.shape.move == walk.DoubleFlip
+	if choices > maxFlipChoices || isDouble && choices > maxDoubleChoices {
+		return moves
+	}
+	for rank := range choices {
+		first := int32(w.flippableWeight(rank))
+		if !isDouble {
+			moves = append(moves, move{first})
+			continue
+		}
+		// Drawing the second weight from what the first leaves of a draw is the same as drawing one ordered pair.
+		for other := range choices {
+			if other != rank {
+				moves = append(moves, move{first, int32(w.flippableWeight(other))})
+			}
 		}
 	}
 	return moves

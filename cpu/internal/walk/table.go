@@ -45,11 +45,12 @@ type stateInfo struct {
 // Limits of a table. A miss costs as much as some dozens of moves by a kernel, and no more than
 // one pair flip.
 const (
-	maxFlipChoices = 12
-	maxPairChoices = 64
-	maxTableBytes  = 4 << 20
-	freeMisses     = 16
-	flipsPerMiss   = 128
+	maxFlipChoices   = 12
+	maxDoubleChoices = 5
+	maxPairChoices   = 64
+	maxTableBytes    = 4 << 20
+	freeMisses       = 16
+	flipsPerMiss     = 128
 )
 
 // reset empties the table, but for the place of the state nowhere.

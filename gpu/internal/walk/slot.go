@@ -52,7 +52,7 @@ func newPlan(job *model.Walk, k *kernel, patterns int) plan {
 		hasTeacher:        job.Teacher,
 		stopsAtTeacher:    walk.StopsAtTeacher(job),
 		traces:            job.Trace,
-		searchesTraps:     walk.MoveOf(job.Strategy) == walk.SingleFlip && !job.EveryFlip,
+		searchesTraps:     !job.EveryFlip,
 		skipsTrappedMoves: walk.SkipsTrappedMoves(job),
 		fractionParts:     uint64(walk.FractionParts(job)),
 		fractionUnit:      walk.FractionUnit,

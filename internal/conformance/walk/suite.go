@@ -113,6 +113,12 @@ func shortcuts(t *testing.T, backend model.Backend) {
 	if err != nil || results[0].Stop != model.Timeout || results[0].Moves != moves {
 		t.Errorf("a trapped walker gave %+v, %v", results, err)
 	}
+	double := Job(21, model.DWF, model.MaxTMax)
+	double.OmitWeights = true
+	results, err = model.Collect(t.Context(), backend.Walk, double, model.Seeds{Count: 150})
+	if err != nil || !slices.ContainsFunc(results, func(r model.WalkResult) bool { return r.Stop == model.Timeout }) {
+		t.Errorf("no walker of double flips was trapped: %v", err)
+	}
 }
 
 func randomJobs(t *testing.T, backend model.Backend) {

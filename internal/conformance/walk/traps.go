@@ -28,7 +28,7 @@ func builtTraps(t *testing.T, backend model.Backend) {
 
 // randomTraps has walkers that time out while others go on, and protocols that go on after a timeout.
 func randomTraps(t *testing.T, backend model.Backend) {
-	for _, strategy := range []model.Strategy{model.SWF, model.MaxStability, model.WalkLearning} {
+	for _, strategy := range []model.Strategy{model.SWF, model.DWF, model.MaxStability, model.WalkLearning} {
 		job := Job(21, strategy, 71)
 		job.MaxRestarts = 1
 		timeouts := 0
