@@ -10,12 +10,21 @@ import (
 var (
 	byteIndices = emit.Constant("byteIndices", 64, 1, func(i int) int { return i })
 	evenPlaces  = emit.Constant("evenPlaces", 64, 4, func(i int) int { return 2 * i })
+	// These gather the population counts of words into the bytes of each word. Byte 1 of a count is always zero.
+	allCounts      = emit.Constant("allCounts", 64, 1, func(i int) int { return i % 8 * 8 })
+	countsUpToWord = emit.Constant("countsUpToWord", 64, 1, func(i int) int {
+		if i%8 > i/8 {
+			return 1
+		}
+		return i % 8 * 8
+	})
 )
 
 // byteVectors are the constants that an AVX-512 kernel keeps in registers.
 type byteVectors struct {
 	zero, byteOnes, byteIndices       reg.VecVirtual
 	firstRow, rowsPerWord, evenPlaces reg.VecVirtual
+	allCounts, countsUpToWord         reg.VecVirtual
 }
 
 func newByteVectors() byteVectors {
@@ -30,12 +39,14 @@ func newByteVectors() byteVectors {
 		return v
 	}
 	return byteVectors{
-		zero:        repeated(0),
-		byteOnes:    repeated(0x01010101),
-		byteIndices: loaded(byteIndices),
-		firstRow:    repeated(1),
-		rowsPerWord: repeated(64),
-		evenPlaces:  loaded(evenPlaces),
+		zero:           repeated(0),
+		byteOnes:       repeated(0x01010101),
+		byteIndices:    loaded(byteIndices),
+		firstRow:       repeated(1),
+		rowsPerWord:    repeated(64),
+		evenPlaces:     loaded(evenPlaces),
+		allCounts:      loaded(allCounts),
+		countsUpToWord: loaded(countsUpToWord),
 	}
 }
 

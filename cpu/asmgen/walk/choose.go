@@ -87,7 +87,8 @@ func (k walkKernel) findWordInPass(place, rank reg.GPVirtual) {
 	for v, vector := range both {
 		asm.VMOVDQU64(emit.Indexed(flippable, place, 8, 64*v), vector)
 	}
-	sums := k.runningCounts(both)
+	running, _ := k.runningCounts(both)
+	sums := k.packCounts(running)
 	ranks := asm.ZMM()
 	asm.VPBROADCASTD(rank.As32(), ranks)
 	passed, word := asm.K(), asm.GP32()

@@ -77,8 +77,7 @@ func (k walkKernel) findFlippable() {
 	if k.countsByPass() {
 		k.countPass(free, before, total)
 	} else if k.countsByVector() {
-		k.countVectors(free, before)
-		asm.MOVL(emit.At(before, 4*k.words), total.As32())
+		k.countVectors(free, before, total)
 	} else {
 		for word := range k.words {
 			count := asm.GP64()
@@ -195,42 +194,49 @@ func (k walkKernel) countPass(vectors []reg.VecVirtual, before reg.Register, tot
 	asm.MOVL(total.As32(), emit.At(before, 4))
 }
 
-// runningCounts returns, for each word of one or two vectors, the number of set bits up to and in that word.
-func (k walkKernel) runningCounts(both []reg.VecVirtual) reg.VecVirtual {
-	for _, vector := range both {
+// runningCounts returns, for each word of up to three vectors, the number of set bits up to and in that word. Each
+// word's lane gathers the counts that it sums as bytes, which is a shorter chain than adding shifted copies. It also
+// returns those bytes for the count of all words.
+func (k walkKernel) runningCounts(vectors []reg.VecVirtual) (running []reg.VecVirtual, all reg.VecVirtual) {
+	gather := func(places, counts reg.VecVirtual) reg.VecVirtual {
+		bytes := asm.ZMM()
+		asm.VPERMB(counts, places, bytes)
+		if all != nil {
+			asm.VPADDB(all, bytes, bytes)
+		}
+		return bytes
+	}
+	for _, vector := range vectors {
 		asm.VPOPCNTQ(vector, vector)
+		sums := gather(k.vectors.countsUpToWord, vector)
+		asm.VPSADBW(k.vectors.zero, sums, sums)
+		running = append(running, sums)
+		all = gather(k.vectors.allCounts, vector)
 	}
-	sums := both[0]
-	if len(both) == 2 {
-		asm.VPERMT2D(both[1], k.vectors.evenPlaces, sums)
-	} else {
-		asm.VPERMD(sums, k.vectors.evenPlaces, sums)
-	}
-	other := asm.ZMM()
-	for shift := 1; shift < 8*len(both); shift *= 2 {
-		asm.VALIGND(operand.U8(16-shift), k.vectors.zero, sums, other)
-		asm.VPADDD(other, sums, sums)
-	}
-	return sums
+	return running, all
 }
 
-// countVectors adds up the set bits of the 512-bit vectors word by word.
-func (k walkKernel) countVectors(vectors []reg.VecVirtual, before reg.Register) {
-	var sums reg.VecVirtual
-	for v := 0; v < len(vectors); v += 2 {
-		both := vectors[v:min(v+2, len(vectors))]
-		earlier := sums
-		sums = k.runningCounts(both)
-		if v > 0 {
-			last := asm.ZMM()
-			asm.VPBROADCASTD(emit.Load(emit.Imm(15)).As32(), last)
-			asm.VPERMD(earlier, last, earlier)
-			asm.VPADDD(earlier, sums, sums)
-		}
+// packCounts turns the 64-bit counts of one or two vectors into 32-bit ones.
+func (k walkKernel) packCounts(counts []reg.VecVirtual) reg.VecVirtual {
+	if len(counts) == 2 {
+		asm.VPERMT2D(counts[1], k.vectors.evenPlaces, counts[0])
+	} else {
+		asm.VPERMD(counts[0], k.vectors.evenPlaces, counts[0])
+	}
+	return counts[0]
+}
+
+// countVectors adds up the set bits of the 512-bit vectors word by word. The draw waits only for their total.
+func (k walkKernel) countVectors(vectors []reg.VecVirtual, before reg.Register, total reg.GPVirtual) {
+	running, all := k.runningCounts(vectors)
+	asm.VPSADBW(k.vectors.zero.AsX(), all.AsX(), all.AsX())
+	asm.VMOVD(all.AsX(), total.As32())
+	for v := 0; v < len(running); v += 2 {
+		both := running[v:min(v+2, len(running))]
 		if len(both) == 2 {
-			asm.VMOVDQU32(sums, emit.At(before, 32*v+4))
+			asm.VMOVDQU32(k.packCounts(both), emit.At(before, 32*v+4))
 		} else {
-			asm.VMOVDQU32(sums.AsY(), emit.At(before, 32*v+4))
+			asm.VMOVDQU32(k.packCounts(both).AsY(), emit.At(before, 32*v+4))
 		}
 	}
 }

@@ -23,6 +23,26 @@ DATA evenPlaces<>+48(SB)/8, $0x0000001a00000018
 DATA evenPlaces<>+56(SB)/8, $0x0000001e0000001c
 GLOBL evenPlaces<>(SB), RODATA|NOPTR, $64
 
+DATA allCounts<>+0(SB)/8, $0x3830282018100800
+DATA allCounts<>+8(SB)/8, $0x3830282018100800
+DATA allCounts<>+16(SB)/8, $0x3830282018100800
+DATA allCounts<>+24(SB)/8, $0x3830282018100800
+DATA allCounts<>+32(SB)/8, $0x3830282018100800
+DATA allCounts<>+40(SB)/8, $0x3830282018100800
+DATA allCounts<>+48(SB)/8, $0x3830282018100800
+DATA allCounts<>+56(SB)/8, $0x3830282018100800
+GLOBL allCounts<>(SB), RODATA|NOPTR, $64
+
+DATA countsUpToWord<>+0(SB)/8, $0x0101010101010100
+DATA countsUpToWord<>+8(SB)/8, $0x0101010101010800
+DATA countsUpToWord<>+16(SB)/8, $0x0101010101100800
+DATA countsUpToWord<>+24(SB)/8, $0x0101010118100800
+DATA countsUpToWord<>+32(SB)/8, $0x0101012018100800
+DATA countsUpToWord<>+40(SB)/8, $0x0101282018100800
+DATA countsUpToWord<>+48(SB)/8, $0x0130282018100800
+DATA countsUpToWord<>+56(SB)/8, $0x3830282018100800
+GLOBL countsUpToWord<>(SB), RODATA|NOPTR, $64
+
 // func move128AVX2(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
 TEXT ·move128AVX2(SB), NOSPLIT, $0-40
@@ -5402,6 +5422,8 @@ TEXT ·move128AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+64, AX
 	VPBROADCASTD AX, Z4
 	VMOVDQU64    evenPlaces<>+0(SB), Z5
+	VMOVDQU64    allCounts<>+0(SB), Z5
+	VMOVDQU64    countsUpToWord<>+0(SB), Z5
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -6208,6 +6230,8 @@ TEXT ·move256AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+64, AX
 	VPBROADCASTD AX, Z4
 	VMOVDQU64    evenPlaces<>+0(SB), Z5
+	VMOVDQU64    allCounts<>+0(SB), Z5
+	VMOVDQU64    countsUpToWord<>+0(SB), Z5
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -7022,7 +7046,7 @@ halt227:
 	RET
 
 // func move512AVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, POPCNT
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, POPCNT
 TEXT ·move512AVX512(SB), NOSPLIT, $0-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -7035,6 +7059,8 @@ TEXT ·move512AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+64, AX
 	VPBROADCASTD AX, Z4
 	VMOVDQU64    evenPlaces<>+0(SB), Z5
+	VMOVDQU64    allCounts<>+0(SB), Z6
+	VMOVDQU64    countsUpToWord<>+0(SB), Z7
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -7044,52 +7070,52 @@ walker257:
 	MOVQ      walker_tightWords+0(AX), BX
 	MOVQ      walker_tightRows+0(AX), SI
 	XORL      DI, DI
-	VMOVDQA64 Z3, Z6
+	VMOVDQA64 Z3, Z8
 
 word258:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, (SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, (SI)(DI*4)
 	CMPL          R8, $+8
 	JBE           listed259
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 32(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 32(SI)(DI*4)
 	CMPL          R8, $+16
 	JBE           listed259
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 64(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 96(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 128(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 160(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 192(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z7
-	VPADDD        Z6, Z7, Z7
-	VMOVDQU32     Y7, 224(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 64(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 96(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 128(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 160(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 192(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z9
+	VPADDD        Z8, Z9, Z9
+	VMOVDQU32     Y9, 224(SI)(DI*4)
 
 listed259:
 	ADDL      R8, DI
-	VPADDD    Z4, Z6, Z6
+	VPADDD    Z4, Z8, Z8
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word258
@@ -7118,60 +7144,58 @@ walker262:
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z6
+	VMOVDQU64  (DX), Z8
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	SHLL       $0x03, R10
-	VPXORQ     (DX)(R10*8), Z6, Z7
+	VPXORQ     (DX)(R10*8), Z8, Z9
 	MOVL       4(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       8(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       12(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       16(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       20(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	SUBQ       $+6, R9
 	JLE        forbidden263
 
 rows264:
 	MOVL       24(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       28(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       32(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       36(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	ADDQ       $+16, R8
 	SUBQ       $+4, R9
 	JGT        rows264
 
 forbidden263:
-	VPANDNQ   (BX), Z7, Z7
-	VMOVDQU64 Z7, (SI)
-	VPOPCNTQ  Z7, Z7
-	VPERMD    Z7, Z5, Z7
-	VALIGND   $0x0f, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x0e, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x0c, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VMOVDQU32 Y7, 4(DI)
-	MOVL      32(DI), R8
+	VPANDNQ   (BX), Z9, Z9
+	VMOVDQU64 Z9, (SI)
+	VPOPCNTQ  Z9, Z9
+	VPERMB    Z9, Z7, Z8
+	VPSADBW   Z0, Z8, Z8
+	VPERMB    Z9, Z6, Z9
+	VPSADBW   X0, X9, X9
+	VMOVD     X9, R8
+	VPERMD    Z8, Z5, Z8
+	VMOVDQU32 Y8, 4(DI)
 	MOVQ      R8, walker_choices+0(AX)
 	CMPQ      R8, $+1
 	JLT       halt256
@@ -7202,8 +7226,8 @@ walker265:
 	MULXQ        walker_choices+0(AX), BX, DX
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Y6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Y8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -7236,223 +7260,223 @@ walker265:
 
 walker266:
 	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z6
-	VPSUBB     Z6, Z0, Z7
+	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
+	VPSUBB     Z8, Z0, Z9
 	MOVQ       walker_slack+0(AX), BX
 	MOVQ       walker_ignored+0(AX), SI
 	MOVQ       walker_tight+0(AX), DI
 	MOVQ       walker_tightWords+0(AX), R8
 	MOVQ       walker_tightRows+0(AX), R9
 	XORL       R10, R10
-	VMOVDQA64  Z3, Z8
+	VMOVDQA64  Z3, Z10
 
 block268:
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z9
-	VPADDB        (BX), Z9, Z9
-	VMOVDQU64     Z9, (BX)
-	VPCMPUB       $0x01, Z1, Z9, K1
+	VPBLENDMB     Z9, Z8, K1, Z11
+	VPADDB        (BX), Z11, Z11
+	VMOVDQU64     Z11, (BX)
+	VPCMPUB       $0x01, Z1, Z11, K1
 	KMOVQ         (SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed269
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed269
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed269:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted267
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z10
-	VPADDB        64(BX), Z10, Z10
-	VMOVDQU64     Z10, 64(BX)
-	VPCMPUB       $0x01, Z1, Z10, K1
+	VPBLENDMB     Z9, Z8, K1, Z12
+	VPADDB        64(BX), Z12, Z12
+	VMOVDQU64     Z12, 64(BX)
+	VPCMPUB       $0x01, Z1, Z12, K1
 	KMOVQ         8(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed270
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed270
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed270:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted267
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z11
-	VPADDB        128(BX), Z11, Z11
-	VMOVDQU64     Z11, 128(BX)
-	VPCMPUB       $0x01, Z1, Z11, K1
+	VPBLENDMB     Z9, Z8, K1, Z13
+	VPADDB        128(BX), Z13, Z13
+	VMOVDQU64     Z13, 128(BX)
+	VPCMPUB       $0x01, Z1, Z13, K1
 	KMOVQ         16(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed271
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed271
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed271:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted267
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z12
-	VPADDB        192(BX), Z12, Z12
-	VMOVDQU64     Z12, 192(BX)
-	VPCMPUB       $0x01, Z1, Z12, K1
+	VPBLENDMB     Z9, Z8, K1, Z14
+	VPADDB        192(BX), Z14, Z14
+	VMOVDQU64     Z14, 192(BX)
+	VPCMPUB       $0x01, Z1, Z14, K1
 	KMOVQ         24(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed272
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed272
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed272:
 	ADDL   R11, R10
-	VPADDD Z4, Z8, Z8
+	VPADDD Z4, Z10, Z10
 	DECQ   R8
 	JZ     counted267
 	MOVQ   walker_n+0(AX), R11
@@ -7492,60 +7516,58 @@ walker274:
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z6
+	VMOVDQU64  (DX), Z8
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	SHLL       $0x03, R10
-	VPXORQ     (DX)(R10*8), Z6, Z7
+	VPXORQ     (DX)(R10*8), Z8, Z9
 	MOVL       4(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       8(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       12(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       16(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       20(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	SUBQ       $+6, R9
 	JLE        forbidden275
 
 rows276:
 	MOVL       24(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       28(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       32(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	MOVL       36(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
 	ADDQ       $+16, R8
 	SUBQ       $+4, R9
 	JGT        rows276
 
 forbidden275:
-	VPANDNQ   (BX), Z7, Z7
-	VMOVDQU64 Z7, (SI)
-	VPOPCNTQ  Z7, Z7
-	VPERMD    Z7, Z5, Z7
-	VALIGND   $0x0f, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x0e, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x0c, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VMOVDQU32 Y7, 4(DI)
-	MOVL      32(DI), R8
+	VPANDNQ   (BX), Z9, Z9
+	VMOVDQU64 Z9, (SI)
+	VPOPCNTQ  Z9, Z9
+	VPERMB    Z9, Z7, Z8
+	VPSADBW   Z0, Z8, Z8
+	VPERMB    Z9, Z6, Z9
+	VPSADBW   X0, X9, X9
+	VMOVD     X9, R8
+	VPERMD    Z8, Z5, Z8
+	VMOVDQU32 Y8, 4(DI)
 	MOVQ      R8, walker_choices+0(AX)
 	CMPQ      R8, $+2
 	JLT       halt256
@@ -7578,8 +7600,8 @@ walker277:
 	MOVQ         DX, walker_chosenRank+0(AX)
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Y6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Y8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -7611,8 +7633,8 @@ walker277:
 	SBBQ         $-1, DX
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Y6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Y8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -7645,174 +7667,174 @@ walker277:
 
 walker278:
 	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z6
-	VPSUBB     Z6, Z0, Z7
+	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
+	VPSUBB     Z8, Z0, Z9
 	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z17
+	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z10
+	VPSUBB     Z10, Z0, Z19
 	MOVQ       walker_slack+0(AX), SI
 	MOVQ       walker_ignored+0(AX), DI
 	MOVQ       walker_tight+0(AX), R8
 	MOVQ       walker_tightWords+0(AX), R9
 	MOVQ       walker_tightRows+0(AX), R10
 	XORL       R11, R11
-	VMOVDQA64  Z3, Z18
+	VMOVDQA64  Z3, Z20
 
 block280:
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z9
-	VPADDB        (SI), Z9, Z9
+	VPBLENDMB     Z9, Z8, K1, Z11
+	VPADDB        (SI), Z11, Z11
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z10
-	VPADDB        Z9, Z10, Z10
-	VMOVDQU64     Z10, (SI)
-	VPCMPUB       $0x02, Z1, Z10, K1
+	VPBLENDMB     Z19, Z10, K1, Z12
+	VPADDB        Z11, Z12, Z12
+	VMOVDQU64     Z12, (SI)
+	VPCMPUB       $0x02, Z1, Z12, K1
 	KMOVQ         (DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed281
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed281
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed281:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted279
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z11
-	VPADDB        64(SI), Z11, Z11
+	VPBLENDMB     Z9, Z8, K1, Z13
+	VPADDB        64(SI), Z13, Z13
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z12
-	VPADDB        Z11, Z12, Z12
-	VMOVDQU64     Z12, 64(SI)
-	VPCMPUB       $0x02, Z1, Z12, K1
+	VPBLENDMB     Z19, Z10, K1, Z14
+	VPADDB        Z13, Z14, Z14
+	VMOVDQU64     Z14, 64(SI)
+	VPCMPUB       $0x02, Z1, Z14, K1
 	KMOVQ         8(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed282
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed282
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed282:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted279
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z13
-	VPADDB        128(SI), Z13, Z13
+	VPBLENDMB     Z9, Z8, K1, Z15
+	VPADDB        128(SI), Z15, Z15
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z14
-	VPADDB        Z13, Z14, Z14
-	VMOVDQU64     Z14, 128(SI)
-	VPCMPUB       $0x02, Z1, Z14, K1
+	VPBLENDMB     Z19, Z10, K1, Z16
+	VPADDB        Z15, Z16, Z16
+	VMOVDQU64     Z16, 128(SI)
+	VPCMPUB       $0x02, Z1, Z16, K1
 	KMOVQ         16(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed283
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed283
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed283:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted279
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z15
-	VPADDB        192(SI), Z15, Z15
+	VPBLENDMB     Z9, Z8, K1, Z17
+	VPADDB        192(SI), Z17, Z17
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z16
-	VPADDB        Z15, Z16, Z16
-	VMOVDQU64     Z16, 192(SI)
-	VPCMPUB       $0x02, Z1, Z16, K1
+	VPBLENDMB     Z19, Z10, K1, Z18
+	VPADDB        Z17, Z18, Z18
+	VMOVDQU64     Z18, 192(SI)
+	VPCMPUB       $0x02, Z1, Z18, K1
 	KMOVQ         24(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed284
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed284
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed284:
 	ADDL   R12, R11
-	VPADDD Z4, Z18, Z18
+	VPADDD Z4, Z20, Z20
 	DECQ   R9
 	JZ     counted279
 	MOVQ   walker_n+0(AX), R12
@@ -7842,7 +7864,7 @@ halt256:
 	RET
 
 // func move1024AVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, MMX+, POPCNT
 TEXT ·move1024AVX512(SB), NOSPLIT, $0-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -7855,6 +7877,8 @@ TEXT ·move1024AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+64, AX
 	VPBROADCASTD AX, Z4
 	VMOVDQU64    evenPlaces<>+0(SB), Z5
+	VMOVDQU64    allCounts<>+0(SB), Z6
+	VMOVDQU64    countsUpToWord<>+0(SB), Z7
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -7864,52 +7888,52 @@ walker286:
 	MOVQ      walker_tightWords+0(AX), BX
 	MOVQ      walker_tightRows+0(AX), SI
 	XORL      DI, DI
-	VMOVDQA64 Z3, Z6
+	VMOVDQA64 Z3, Z8
 
 word287:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, (SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, (SI)(DI*4)
 	CMPL          R8, $+8
 	JBE           listed288
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 32(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 32(SI)(DI*4)
 	CMPL          R8, $+16
 	JBE           listed288
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 64(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 96(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 128(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 160(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 192(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z7
-	VPADDD        Z6, Z7, Z7
-	VMOVDQU32     Y7, 224(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 64(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 96(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 128(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 160(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 192(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z9
+	VPADDD        Z8, Z9, Z9
+	VMOVDQU32     Y9, 224(SI)(DI*4)
 
 listed288:
 	ADDL      R8, DI
-	VPADDD    Z4, Z6, Z6
+	VPADDD    Z4, Z8, Z8
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word287
@@ -7938,68 +7962,69 @@ walker291:
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z6
-	VMOVDQU64  64(DX), Z8
+	VMOVDQU64  (DX), Z8
+	VMOVDQU64  64(DX), Z10
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	SHLL       $0x04, R10
-	VPXORQ     (DX)(R10*8), Z6, Z7
-	VPXORQ     64(DX)(R10*8), Z8, Z13
+	VPXORQ     (DX)(R10*8), Z8, Z9
+	VPXORQ     64(DX)(R10*8), Z10, Z15
 	MOVL       4(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
 	MOVL       8(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
 	MOVL       12(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
 	MOVL       16(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
 	SUBQ       $+5, R9
 	JLE        forbidden292
 
 rows293:
 	MOVL       20(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
 	MOVL       24(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
 	MOVL       28(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
 	ADDQ       $+12, R8
 	SUBQ       $+3, R9
 	JGT        rows293
 
 forbidden292:
-	VPANDNQ   (BX), Z7, Z7
-	VMOVDQU64 Z7, (SI)
-	VPANDNQ   64(BX), Z13, Z13
-	VMOVDQU64 Z13, 64(SI)
-	VPOPCNTQ  Z7, Z7
-	VPOPCNTQ  Z13, Z13
-	VPERMT2D  Z13, Z5, Z7
-	VALIGND   $0x0f, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x0e, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x0c, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x08, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VMOVDQU32 Z7, 4(DI)
-	MOVL      64(DI), R8
+	VPANDNQ   (BX), Z9, Z9
+	VMOVDQU64 Z9, (SI)
+	VPANDNQ   64(BX), Z15, Z15
+	VMOVDQU64 Z15, 64(SI)
+	VPOPCNTQ  Z9, Z9
+	VPERMB    Z9, Z7, Z8
+	VPSADBW   Z0, Z8, Z8
+	VPERMB    Z9, Z6, Z9
+	VPOPCNTQ  Z15, Z15
+	VPERMB    Z15, Z7, Z10
+	VPADDB    Z9, Z10, Z10
+	VPSADBW   Z0, Z10, Z10
+	VPERMB    Z15, Z6, Z15
+	VPADDB    Z9, Z15, Z15
+	VPSADBW   X0, X15, X15
+	VMOVD     X15, R8
+	VPERMT2D  Z10, Z5, Z8
+	VMOVDQU32 Z8, 4(DI)
 	MOVQ      R8, walker_choices+0(AX)
 	CMPQ      R8, $+1
 	JLT       halt285
@@ -8030,8 +8055,8 @@ walker294:
 	MULXQ        walker_choices+0(AX), BX, DX
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Z6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Z8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -8065,223 +8090,223 @@ walker294:
 
 walker295:
 	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z6
-	VPSUBB     Z6, Z0, Z7
+	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
+	VPSUBB     Z8, Z0, Z9
 	MOVQ       walker_slack+0(AX), BX
 	MOVQ       walker_ignored+0(AX), SI
 	MOVQ       walker_tight+0(AX), DI
 	MOVQ       walker_tightWords+0(AX), R8
 	MOVQ       walker_tightRows+0(AX), R9
 	XORL       R10, R10
-	VMOVDQA64  Z3, Z8
+	VMOVDQA64  Z3, Z10
 
 block297:
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z9
-	VPADDB        (BX), Z9, Z9
-	VMOVDQU64     Z9, (BX)
-	VPCMPUB       $0x01, Z1, Z9, K1
+	VPBLENDMB     Z9, Z8, K1, Z11
+	VPADDB        (BX), Z11, Z11
+	VMOVDQU64     Z11, (BX)
+	VPCMPUB       $0x01, Z1, Z11, K1
 	KMOVQ         (SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed298
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed298
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed298:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted296
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z10
-	VPADDB        64(BX), Z10, Z10
-	VMOVDQU64     Z10, 64(BX)
-	VPCMPUB       $0x01, Z1, Z10, K1
+	VPBLENDMB     Z9, Z8, K1, Z12
+	VPADDB        64(BX), Z12, Z12
+	VMOVDQU64     Z12, 64(BX)
+	VPCMPUB       $0x01, Z1, Z12, K1
 	KMOVQ         8(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed299
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed299
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed299:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted296
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z11
-	VPADDB        128(BX), Z11, Z11
-	VMOVDQU64     Z11, 128(BX)
-	VPCMPUB       $0x01, Z1, Z11, K1
+	VPBLENDMB     Z9, Z8, K1, Z13
+	VPADDB        128(BX), Z13, Z13
+	VMOVDQU64     Z13, 128(BX)
+	VPCMPUB       $0x01, Z1, Z13, K1
 	KMOVQ         16(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed300
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed300
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed300:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted296
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z12
-	VPADDB        192(BX), Z12, Z12
-	VMOVDQU64     Z12, 192(BX)
-	VPCMPUB       $0x01, Z1, Z12, K1
+	VPBLENDMB     Z9, Z8, K1, Z14
+	VPADDB        192(BX), Z14, Z14
+	VMOVDQU64     Z14, 192(BX)
+	VPCMPUB       $0x01, Z1, Z14, K1
 	KMOVQ         24(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed301
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed301
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed301:
 	ADDL   R11, R10
-	VPADDD Z4, Z8, Z8
+	VPADDD Z4, Z10, Z10
 	DECQ   R8
 	JZ     counted296
 	MOVQ   walker_n+0(AX), R11
@@ -8321,68 +8346,69 @@ walker303:
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z6
-	VMOVDQU64  64(DX), Z8
+	VMOVDQU64  (DX), Z8
+	VMOVDQU64  64(DX), Z10
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	SHLL       $0x04, R10
-	VPXORQ     (DX)(R10*8), Z6, Z7
-	VPXORQ     64(DX)(R10*8), Z8, Z17
+	VPXORQ     (DX)(R10*8), Z8, Z9
+	VPXORQ     64(DX)(R10*8), Z10, Z19
 	MOVL       4(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
 	MOVL       8(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
 	MOVL       12(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
 	MOVL       16(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
 	SUBQ       $+5, R9
 	JLE        forbidden304
 
 rows305:
 	MOVL       20(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
 	MOVL       24(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
 	MOVL       28(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
 	ADDQ       $+12, R8
 	SUBQ       $+3, R9
 	JGT        rows305
 
 forbidden304:
-	VPANDNQ   (BX), Z7, Z7
-	VMOVDQU64 Z7, (SI)
-	VPANDNQ   64(BX), Z17, Z17
-	VMOVDQU64 Z17, 64(SI)
-	VPOPCNTQ  Z7, Z7
-	VPOPCNTQ  Z17, Z17
-	VPERMT2D  Z17, Z5, Z7
-	VALIGND   $0x0f, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x0e, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x0c, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VALIGND   $0x08, Z0, Z7, Z6
-	VPADDD    Z6, Z7, Z7
-	VMOVDQU32 Z7, 4(DI)
-	MOVL      64(DI), R8
+	VPANDNQ   (BX), Z9, Z9
+	VMOVDQU64 Z9, (SI)
+	VPANDNQ   64(BX), Z19, Z19
+	VMOVDQU64 Z19, 64(SI)
+	VPOPCNTQ  Z9, Z9
+	VPERMB    Z9, Z7, Z8
+	VPSADBW   Z0, Z8, Z8
+	VPERMB    Z9, Z6, Z9
+	VPOPCNTQ  Z19, Z19
+	VPERMB    Z19, Z7, Z10
+	VPADDB    Z9, Z10, Z10
+	VPSADBW   Z0, Z10, Z10
+	VPERMB    Z19, Z6, Z19
+	VPADDB    Z9, Z19, Z19
+	VPSADBW   X0, X19, X19
+	VMOVD     X19, R8
+	VPERMT2D  Z10, Z5, Z8
+	VMOVDQU32 Z8, 4(DI)
 	MOVQ      R8, walker_choices+0(AX)
 	CMPQ      R8, $+2
 	JLT       halt285
@@ -8415,8 +8441,8 @@ walker306:
 	MOVQ         DX, walker_chosenRank+0(AX)
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Z6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Z8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -8449,8 +8475,8 @@ walker306:
 	SBBQ         $-1, DX
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Z6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Z8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -8484,174 +8510,174 @@ walker306:
 
 walker307:
 	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z6
-	VPSUBB     Z6, Z0, Z7
+	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
+	VPSUBB     Z8, Z0, Z9
 	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z17
+	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z10
+	VPSUBB     Z10, Z0, Z19
 	MOVQ       walker_slack+0(AX), SI
 	MOVQ       walker_ignored+0(AX), DI
 	MOVQ       walker_tight+0(AX), R8
 	MOVQ       walker_tightWords+0(AX), R9
 	MOVQ       walker_tightRows+0(AX), R10
 	XORL       R11, R11
-	VMOVDQA64  Z3, Z18
+	VMOVDQA64  Z3, Z20
 
 block309:
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z9
-	VPADDB        (SI), Z9, Z9
+	VPBLENDMB     Z9, Z8, K1, Z11
+	VPADDB        (SI), Z11, Z11
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z10
-	VPADDB        Z9, Z10, Z10
-	VMOVDQU64     Z10, (SI)
-	VPCMPUB       $0x02, Z1, Z10, K1
+	VPBLENDMB     Z19, Z10, K1, Z12
+	VPADDB        Z11, Z12, Z12
+	VMOVDQU64     Z12, (SI)
+	VPCMPUB       $0x02, Z1, Z12, K1
 	KMOVQ         (DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed310
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed310
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed310:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted308
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z11
-	VPADDB        64(SI), Z11, Z11
+	VPBLENDMB     Z9, Z8, K1, Z13
+	VPADDB        64(SI), Z13, Z13
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z12
-	VPADDB        Z11, Z12, Z12
-	VMOVDQU64     Z12, 64(SI)
-	VPCMPUB       $0x02, Z1, Z12, K1
+	VPBLENDMB     Z19, Z10, K1, Z14
+	VPADDB        Z13, Z14, Z14
+	VMOVDQU64     Z14, 64(SI)
+	VPCMPUB       $0x02, Z1, Z14, K1
 	KMOVQ         8(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed311
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed311
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed311:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted308
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z13
-	VPADDB        128(SI), Z13, Z13
+	VPBLENDMB     Z9, Z8, K1, Z15
+	VPADDB        128(SI), Z15, Z15
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z14
-	VPADDB        Z13, Z14, Z14
-	VMOVDQU64     Z14, 128(SI)
-	VPCMPUB       $0x02, Z1, Z14, K1
+	VPBLENDMB     Z19, Z10, K1, Z16
+	VPADDB        Z15, Z16, Z16
+	VMOVDQU64     Z16, 128(SI)
+	VPCMPUB       $0x02, Z1, Z16, K1
 	KMOVQ         16(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed312
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed312
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed312:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted308
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z15
-	VPADDB        192(SI), Z15, Z15
+	VPBLENDMB     Z9, Z8, K1, Z17
+	VPADDB        192(SI), Z17, Z17
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z16
-	VPADDB        Z15, Z16, Z16
-	VMOVDQU64     Z16, 192(SI)
-	VPCMPUB       $0x02, Z1, Z16, K1
+	VPBLENDMB     Z19, Z10, K1, Z18
+	VPADDB        Z17, Z18, Z18
+	VMOVDQU64     Z18, 192(SI)
+	VPCMPUB       $0x02, Z1, Z18, K1
 	KMOVQ         24(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed313
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed313
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed313:
 	ADDL   R12, R11
-	VPADDD Z4, Z18, Z18
+	VPADDD Z4, Z20, Z20
 	DECQ   R9
 	JZ     counted308
 	MOVQ   walker_n+0(AX), R12
@@ -8681,7 +8707,7 @@ halt285:
 	RET
 
 // func move1536AVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, MMX+, POPCNT
 TEXT ·move1536AVX512(SB), NOSPLIT, $0-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -8694,6 +8720,8 @@ TEXT ·move1536AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+64, AX
 	VPBROADCASTD AX, Z4
 	VMOVDQU64    evenPlaces<>+0(SB), Z5
+	VMOVDQU64    allCounts<>+0(SB), Z6
+	VMOVDQU64    countsUpToWord<>+0(SB), Z7
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -8703,52 +8731,52 @@ walker315:
 	MOVQ      walker_tightWords+0(AX), BX
 	MOVQ      walker_tightRows+0(AX), SI
 	XORL      DI, DI
-	VMOVDQA64 Z3, Z6
+	VMOVDQA64 Z3, Z8
 
 word316:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, (SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, (SI)(DI*4)
 	CMPL          R8, $+8
 	JBE           listed317
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 32(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 32(SI)(DI*4)
 	CMPL          R8, $+16
 	JBE           listed317
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 64(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 96(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 128(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 160(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 192(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z7
-	VPADDD        Z6, Z7, Z7
-	VMOVDQU32     Y7, 224(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 64(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 96(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 128(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 160(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 192(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z9
+	VPADDD        Z8, Z9, Z9
+	VMOVDQU32     Y9, 224(SI)(DI*4)
 
 listed317:
 	ADDL      R8, DI
-	VPADDD    Z4, Z6, Z6
+	VPADDD    Z4, Z8, Z8
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word316
@@ -8777,98 +8805,94 @@ walker320:
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z6
-	VMOVDQU64  64(DX), Z8
-	VMOVDQU64  128(DX), Z14
+	VMOVDQU64  (DX), Z8
+	VMOVDQU64  64(DX), Z10
+	VMOVDQU64  128(DX), Z16
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	IMUL3L     $+24, R10, R10
-	VPXORQ     (DX)(R10*8), Z6, Z7
-	VPXORQ     64(DX)(R10*8), Z8, Z13
-	VPXORQ     128(DX)(R10*8), Z14, Z15
+	VPXORQ     (DX)(R10*8), Z8, Z9
+	VPXORQ     64(DX)(R10*8), Z10, Z15
+	VPXORQ     128(DX)(R10*8), Z16, Z17
 	MOVL       4(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
 	MOVL       8(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
 	MOVL       12(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
 	MOVL       16(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
 	SUBQ       $+5, R9
 	JLE        forbidden321
 
 rows322:
 	MOVL       20(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
 	MOVL       24(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
 	MOVL       28(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z13
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
 	ADDQ       $+12, R8
 	SUBQ       $+3, R9
 	JGT        rows322
 
 forbidden321:
-	VPANDNQ      (BX), Z7, Z7
-	VMOVDQU64    Z7, (SI)
-	VPANDNQ      64(BX), Z13, Z13
-	VMOVDQU64    Z13, 64(SI)
-	VPANDNQ      128(BX), Z15, Z15
-	VMOVDQU64    Z15, 128(SI)
-	VPOPCNTQ     Z7, Z7
-	VPOPCNTQ     Z13, Z13
-	VPERMT2D     Z13, Z5, Z7
-	VALIGND      $0x0f, Z0, Z7, Z6
-	VPADDD       Z6, Z7, Z7
-	VALIGND      $0x0e, Z0, Z7, Z6
-	VPADDD       Z6, Z7, Z7
-	VALIGND      $0x0c, Z0, Z7, Z6
-	VPADDD       Z6, Z7, Z7
-	VALIGND      $0x08, Z0, Z7, Z6
-	VPADDD       Z6, Z7, Z7
-	VMOVDQU32    Z7, 4(DI)
-	VPOPCNTQ     Z15, Z15
-	VPERMD       Z15, Z5, Z15
-	VALIGND      $0x0f, Z0, Z15, Z6
-	VPADDD       Z6, Z15, Z15
-	VALIGND      $0x0e, Z0, Z15, Z6
-	VPADDD       Z6, Z15, Z15
-	VALIGND      $0x0c, Z0, Z15, Z6
-	VPADDD       Z6, Z15, Z15
-	MOVQ         $+15, DX
-	VPBROADCASTD DX, Z6
-	VPERMD       Z7, Z6, Z7
-	VPADDD       Z7, Z15, Z15
-	VMOVDQU32    Y15, 68(DI)
-	MOVL         96(DI), R8
-	MOVQ         R8, walker_choices+0(AX)
-	CMPQ         R8, $+1
-	JLT          halt314
-	MOVQ         walker_next+0(AX), AX
-	TESTQ        AX, AX
-	JNZ          walker320
+	VPANDNQ   (BX), Z9, Z9
+	VMOVDQU64 Z9, (SI)
+	VPANDNQ   64(BX), Z15, Z15
+	VMOVDQU64 Z15, 64(SI)
+	VPANDNQ   128(BX), Z17, Z17
+	VMOVDQU64 Z17, 128(SI)
+	VPOPCNTQ  Z9, Z9
+	VPERMB    Z9, Z7, Z8
+	VPSADBW   Z0, Z8, Z8
+	VPERMB    Z9, Z6, Z9
+	VPOPCNTQ  Z15, Z15
+	VPERMB    Z15, Z7, Z10
+	VPADDB    Z9, Z10, Z10
+	VPSADBW   Z0, Z10, Z10
+	VPERMB    Z15, Z6, Z15
+	VPADDB    Z9, Z15, Z15
+	VPOPCNTQ  Z17, Z17
+	VPERMB    Z17, Z7, Z9
+	VPADDB    Z15, Z9, Z9
+	VPSADBW   Z0, Z9, Z9
+	VPERMB    Z17, Z6, Z16
+	VPADDB    Z15, Z16, Z16
+	VPSADBW   X0, X16, X16
+	VMOVD     X16, R8
+	VPERMT2D  Z10, Z5, Z8
+	VMOVDQU32 Z8, 4(DI)
+	VPERMD    Z9, Z5, Z9
+	VMOVDQU32 Y9, 68(DI)
+	MOVQ      R8, walker_choices+0(AX)
+	CMPQ      R8, $+1
+	JLT       halt314
+	MOVQ      walker_next+0(AX), AX
+	TESTQ     AX, AX
+	JNZ       walker320
 
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
@@ -8893,12 +8917,12 @@ walker323:
 	MULXQ        walker_choices+0(AX), BX, DX
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Z6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Z8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
-	VPCMPUD      $0x05, 68(BX), Y6, K1
+	VPCMPUD      $0x05, 68(BX), Y8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -8932,223 +8956,223 @@ walker323:
 
 walker324:
 	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z6
-	VPSUBB     Z6, Z0, Z7
+	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
+	VPSUBB     Z8, Z0, Z9
 	MOVQ       walker_slack+0(AX), BX
 	MOVQ       walker_ignored+0(AX), SI
 	MOVQ       walker_tight+0(AX), DI
 	MOVQ       walker_tightWords+0(AX), R8
 	MOVQ       walker_tightRows+0(AX), R9
 	XORL       R10, R10
-	VMOVDQA64  Z3, Z8
+	VMOVDQA64  Z3, Z10
 
 block326:
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z9
-	VPADDB        (BX), Z9, Z9
-	VMOVDQU64     Z9, (BX)
-	VPCMPUB       $0x01, Z1, Z9, K1
+	VPBLENDMB     Z9, Z8, K1, Z11
+	VPADDB        (BX), Z11, Z11
+	VMOVDQU64     Z11, (BX)
+	VPCMPUB       $0x01, Z1, Z11, K1
 	KMOVQ         (SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed327
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed327
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed327:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted325
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z10
-	VPADDB        64(BX), Z10, Z10
-	VMOVDQU64     Z10, 64(BX)
-	VPCMPUB       $0x01, Z1, Z10, K1
+	VPBLENDMB     Z9, Z8, K1, Z12
+	VPADDB        64(BX), Z12, Z12
+	VMOVDQU64     Z12, 64(BX)
+	VPCMPUB       $0x01, Z1, Z12, K1
 	KMOVQ         8(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed328
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed328
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed328:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted325
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z11
-	VPADDB        128(BX), Z11, Z11
-	VMOVDQU64     Z11, 128(BX)
-	VPCMPUB       $0x01, Z1, Z11, K1
+	VPBLENDMB     Z9, Z8, K1, Z13
+	VPADDB        128(BX), Z13, Z13
+	VMOVDQU64     Z13, 128(BX)
+	VPCMPUB       $0x01, Z1, Z13, K1
 	KMOVQ         16(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed329
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed329
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed329:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted325
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z12
-	VPADDB        192(BX), Z12, Z12
-	VMOVDQU64     Z12, 192(BX)
-	VPCMPUB       $0x01, Z1, Z12, K1
+	VPBLENDMB     Z9, Z8, K1, Z14
+	VPADDB        192(BX), Z14, Z14
+	VMOVDQU64     Z14, 192(BX)
+	VPCMPUB       $0x01, Z1, Z14, K1
 	KMOVQ         24(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed330
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed330
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed330:
 	ADDL   R11, R10
-	VPADDD Z4, Z8, Z8
+	VPADDD Z4, Z10, Z10
 	DECQ   R8
 	JZ     counted325
 	MOVQ   walker_n+0(AX), R11
@@ -9188,98 +9212,94 @@ walker332:
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z6
-	VMOVDQU64  64(DX), Z8
-	VMOVDQU64  128(DX), Z18
+	VMOVDQU64  (DX), Z8
+	VMOVDQU64  64(DX), Z10
+	VMOVDQU64  128(DX), Z20
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	IMUL3L     $+24, R10, R10
-	VPXORQ     (DX)(R10*8), Z6, Z7
-	VPXORQ     64(DX)(R10*8), Z8, Z17
-	VPXORQ     128(DX)(R10*8), Z18, Z19
+	VPXORQ     (DX)(R10*8), Z8, Z9
+	VPXORQ     64(DX)(R10*8), Z10, Z19
+	VPXORQ     128(DX)(R10*8), Z20, Z21
 	MOVL       4(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z18, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
 	MOVL       8(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z18, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
 	MOVL       12(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z18, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
 	MOVL       16(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z18, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
 	SUBQ       $+5, R9
 	JLE        forbidden333
 
 rows334:
 	MOVL       20(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z18, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
 	MOVL       24(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z18, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
 	MOVL       28(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z8, Z17
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z18, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
 	ADDQ       $+12, R8
 	SUBQ       $+3, R9
 	JGT        rows334
 
 forbidden333:
-	VPANDNQ      (BX), Z7, Z7
-	VMOVDQU64    Z7, (SI)
-	VPANDNQ      64(BX), Z17, Z17
-	VMOVDQU64    Z17, 64(SI)
-	VPANDNQ      128(BX), Z19, Z19
-	VMOVDQU64    Z19, 128(SI)
-	VPOPCNTQ     Z7, Z7
-	VPOPCNTQ     Z17, Z17
-	VPERMT2D     Z17, Z5, Z7
-	VALIGND      $0x0f, Z0, Z7, Z6
-	VPADDD       Z6, Z7, Z7
-	VALIGND      $0x0e, Z0, Z7, Z6
-	VPADDD       Z6, Z7, Z7
-	VALIGND      $0x0c, Z0, Z7, Z6
-	VPADDD       Z6, Z7, Z7
-	VALIGND      $0x08, Z0, Z7, Z6
-	VPADDD       Z6, Z7, Z7
-	VMOVDQU32    Z7, 4(DI)
-	VPOPCNTQ     Z19, Z19
-	VPERMD       Z19, Z5, Z19
-	VALIGND      $0x0f, Z0, Z19, Z6
-	VPADDD       Z6, Z19, Z19
-	VALIGND      $0x0e, Z0, Z19, Z6
-	VPADDD       Z6, Z19, Z19
-	VALIGND      $0x0c, Z0, Z19, Z6
-	VPADDD       Z6, Z19, Z19
-	MOVQ         $+15, DX
-	VPBROADCASTD DX, Z6
-	VPERMD       Z7, Z6, Z7
-	VPADDD       Z7, Z19, Z19
-	VMOVDQU32    Y19, 68(DI)
-	MOVL         96(DI), R8
-	MOVQ         R8, walker_choices+0(AX)
-	CMPQ         R8, $+2
-	JLT          halt314
-	MOVQ         walker_next+0(AX), AX
-	TESTQ        AX, AX
-	JNZ          walker332
+	VPANDNQ   (BX), Z9, Z9
+	VMOVDQU64 Z9, (SI)
+	VPANDNQ   64(BX), Z19, Z19
+	VMOVDQU64 Z19, 64(SI)
+	VPANDNQ   128(BX), Z21, Z21
+	VMOVDQU64 Z21, 128(SI)
+	VPOPCNTQ  Z9, Z9
+	VPERMB    Z9, Z7, Z8
+	VPSADBW   Z0, Z8, Z8
+	VPERMB    Z9, Z6, Z9
+	VPOPCNTQ  Z19, Z19
+	VPERMB    Z19, Z7, Z10
+	VPADDB    Z9, Z10, Z10
+	VPSADBW   Z0, Z10, Z10
+	VPERMB    Z19, Z6, Z19
+	VPADDB    Z9, Z19, Z19
+	VPOPCNTQ  Z21, Z21
+	VPERMB    Z21, Z7, Z9
+	VPADDB    Z19, Z9, Z9
+	VPSADBW   Z0, Z9, Z9
+	VPERMB    Z21, Z6, Z20
+	VPADDB    Z19, Z20, Z20
+	VPSADBW   X0, X20, X20
+	VMOVD     X20, R8
+	VPERMT2D  Z10, Z5, Z8
+	VMOVDQU32 Z8, 4(DI)
+	VPERMD    Z9, Z5, Z9
+	VMOVDQU32 Y9, 68(DI)
+	MOVQ      R8, walker_choices+0(AX)
+	CMPQ      R8, $+2
+	JLT       halt314
+	MOVQ      walker_next+0(AX), AX
+	TESTQ     AX, AX
+	JNZ       walker332
 
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
@@ -9306,12 +9326,12 @@ walker335:
 	MOVQ         DX, walker_chosenRank+0(AX)
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Z6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Z8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
-	VPCMPUD      $0x05, 68(BX), Y6, K1
+	VPCMPUD      $0x05, 68(BX), Y8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -9344,12 +9364,12 @@ walker335:
 	SBBQ         $-1, DX
 	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
-	VPBROADCASTD DX, Z6
-	VPCMPUD      $0x05, 4(BX), Z6, K1
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, 4(BX), Z8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
-	VPCMPUD      $0x05, 68(BX), Y6, K1
+	VPCMPUD      $0x05, 68(BX), Y8, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
@@ -9383,174 +9403,174 @@ walker335:
 
 walker336:
 	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z6
-	VPSUBB     Z6, Z0, Z7
+	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
+	VPSUBB     Z8, Z0, Z9
 	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z17
+	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z10
+	VPSUBB     Z10, Z0, Z19
 	MOVQ       walker_slack+0(AX), SI
 	MOVQ       walker_ignored+0(AX), DI
 	MOVQ       walker_tight+0(AX), R8
 	MOVQ       walker_tightWords+0(AX), R9
 	MOVQ       walker_tightRows+0(AX), R10
 	XORL       R11, R11
-	VMOVDQA64  Z3, Z18
+	VMOVDQA64  Z3, Z20
 
 block338:
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z9
-	VPADDB        (SI), Z9, Z9
+	VPBLENDMB     Z9, Z8, K1, Z11
+	VPADDB        (SI), Z11, Z11
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z10
-	VPADDB        Z9, Z10, Z10
-	VMOVDQU64     Z10, (SI)
-	VPCMPUB       $0x02, Z1, Z10, K1
+	VPBLENDMB     Z19, Z10, K1, Z12
+	VPADDB        Z11, Z12, Z12
+	VMOVDQU64     Z12, (SI)
+	VPCMPUB       $0x02, Z1, Z12, K1
 	KMOVQ         (DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed339
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed339
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed339:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted337
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z11
-	VPADDB        64(SI), Z11, Z11
+	VPBLENDMB     Z9, Z8, K1, Z13
+	VPADDB        64(SI), Z13, Z13
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z12
-	VPADDB        Z11, Z12, Z12
-	VMOVDQU64     Z12, 64(SI)
-	VPCMPUB       $0x02, Z1, Z12, K1
+	VPBLENDMB     Z19, Z10, K1, Z14
+	VPADDB        Z13, Z14, Z14
+	VMOVDQU64     Z14, 64(SI)
+	VPCMPUB       $0x02, Z1, Z14, K1
 	KMOVQ         8(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed340
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed340
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed340:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted337
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z13
-	VPADDB        128(SI), Z13, Z13
+	VPBLENDMB     Z9, Z8, K1, Z15
+	VPADDB        128(SI), Z15, Z15
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z14
-	VPADDB        Z13, Z14, Z14
-	VMOVDQU64     Z14, 128(SI)
-	VPCMPUB       $0x02, Z1, Z14, K1
+	VPBLENDMB     Z19, Z10, K1, Z16
+	VPADDB        Z15, Z16, Z16
+	VMOVDQU64     Z16, 128(SI)
+	VPCMPUB       $0x02, Z1, Z16, K1
 	KMOVQ         16(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed341
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed341
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed341:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted337
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z15
-	VPADDB        192(SI), Z15, Z15
+	VPBLENDMB     Z9, Z8, K1, Z17
+	VPADDB        192(SI), Z17, Z17
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z16
-	VPADDB        Z15, Z16, Z16
-	VMOVDQU64     Z16, 192(SI)
-	VPCMPUB       $0x02, Z1, Z16, K1
+	VPBLENDMB     Z19, Z10, K1, Z18
+	VPADDB        Z17, Z18, Z18
+	VMOVDQU64     Z18, 192(SI)
+	VPCMPUB       $0x02, Z1, Z18, K1
 	KMOVQ         24(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed342
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed342
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed342:
 	ADDL   R12, R11
-	VPADDD Z4, Z18, Z18
+	VPADDD Z4, Z20, Z20
 	DECQ   R9
 	JZ     counted337
 	MOVQ   walker_n+0(AX), R12
@@ -9580,7 +9600,7 @@ halt314:
 	RET
 
 // func moveWideAVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, CMOV, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, CMOV, MMX+, POPCNT
 TEXT ·moveWideAVX512(SB), NOSPLIT, $8-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -9593,6 +9613,8 @@ TEXT ·moveWideAVX512(SB), NOSPLIT, $8-40
 	MOVQ         $+64, AX
 	VPBROADCASTD AX, Z4
 	VMOVDQU64    evenPlaces<>+0(SB), Z5
+	VMOVDQU64    allCounts<>+0(SB), Z6
+	VMOVDQU64    countsUpToWord<>+0(SB), Z7
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -9602,52 +9624,52 @@ walker344:
 	MOVQ      walker_tightWords+0(AX), BX
 	MOVQ      walker_tightRows+0(AX), SI
 	XORL      DI, DI
-	VMOVDQA64 Z3, Z6
+	VMOVDQA64 Z3, Z8
 
 word345:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, (SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, (SI)(DI*4)
 	CMPL          R8, $+8
 	JBE           listed346
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 32(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 32(SI)(DI*4)
 	CMPL          R8, $+16
 	JBE           listed346
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 64(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 96(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 128(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 160(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z8
-	VPADDD        Z6, Z8, Z8
-	VMOVDQU32     Y8, 192(SI)(DI*4)
-	VALIGND       $0x02, Z7, Z7, Z7
-	VPMOVZXBD     X7, Z7
-	VPADDD        Z6, Z7, Z7
-	VMOVDQU32     Y7, 224(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 64(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 96(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 128(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 160(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z10
+	VPADDD        Z8, Z10, Z10
+	VMOVDQU32     Y10, 192(SI)(DI*4)
+	VALIGND       $0x02, Z9, Z9, Z9
+	VPMOVZXBD     X9, Z9
+	VPADDD        Z8, Z9, Z9
+	VMOVDQU32     Y9, 224(SI)(DI*4)
 
 listed346:
 	ADDL      R8, DI
-	VPADDD    Z4, Z6, Z6
+	VPADDD    Z4, Z8, Z8
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word345
@@ -9688,45 +9710,45 @@ walker349:
 	MOVQ  walker_rowWords+0(AX), R13
 
 pass350:
-	VMOVDQU64  (DX), Z6
-	VMOVDQU64  64(DX), Z8
+	VMOVDQU64  (DX), Z8
+	VMOVDQU64  64(DX), Z10
 	MOVQ       walker_tightRows+0(AX), R14
 	MOVQ       walker_tightCount+0(AX), R15
-	VPXORQ     (DX)(R10*8), Z6, Z7
-	VPXORQ     64(DX)(R10*8), Z8, Z13
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R11*8), Z8, Z13
-	VPTERNLOGQ $0xf6, (DX)(R12*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R12*8), Z8, Z13
-	VPTERNLOGQ $0xf6, (DX)(R9*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R9*8), Z8, Z13
+	VPXORQ     (DX)(R10*8), Z8, Z9
+	VPXORQ     64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R11*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R12*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R12*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R9*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R9*8), Z10, Z15
 	SUBQ       $+4, R15
 	JLE        forbidden351
 
 rows352:
 	MOVL       16(R14), BP
 	IMULQ      walker_rowWords+0(AX), BP
-	VPTERNLOGQ $0xf6, (DX)(BP*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(BP*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z10, Z15
 	MOVL       20(R14), BP
 	IMULQ      walker_rowWords+0(AX), BP
-	VPTERNLOGQ $0xf6, (DX)(BP*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z8, Z13
+	VPTERNLOGQ $0xf6, (DX)(BP*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z10, Z15
 	ADDQ       $+8, R14
 	SUBQ       $+2, R15
 	JGT        rows352
 
 forbidden351:
-	VPANDNQ   (BX), Z7, Z7
-	VMOVDQU64 Z7, (SI)
-	VPANDNQ   64(BX), Z13, Z13
-	VMOVDQU64 Z13, 64(SI)
-	VPOPCNTQ  Z7, Z7
-	VPOPCNTQ  Z13, Z13
-	VPADDQ    Z13, Z7, Z7
-	VPMOVQB   Z7, X6
-	VPSADBW   X0, X6, X6
-	VMOVD     X6, R14
+	VPANDNQ   (BX), Z9, Z9
+	VMOVDQU64 Z9, (SI)
+	VPANDNQ   64(BX), Z15, Z15
+	VMOVDQU64 Z15, 64(SI)
+	VPOPCNTQ  Z9, Z9
+	VPOPCNTQ  Z15, Z15
+	VPADDQ    Z15, Z9, Z9
+	VPMOVQB   Z9, X8
+	VPSADBW   X0, X8, X8
+	VMOVD     X8, R14
 	ADDL      R14, R8
 	MOVL      R8, 4(DI)
 	ADDQ      $+128, DX
@@ -9780,28 +9802,28 @@ bisect354:
 	SUBL         (BX)(SI*4), DX
 	SHLL         $0x04, SI
 	MOVQ         walker_flippable+0(AX), BX
-	VMOVDQU64    (BX)(SI*8), Z6
-	VMOVDQU64    64(BX)(SI*8), Z7
-	VPOPCNTQ     Z6, Z6
-	VPOPCNTQ     Z7, Z7
-	VPERMT2D     Z7, Z5, Z6
-	VALIGND      $0x0f, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x0e, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x0c, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x08, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VPBROADCASTD DX, Z7
-	VPCMPUD      $0x05, Z6, Z7, K1
+	VMOVDQU64    (BX)(SI*8), Z8
+	VMOVDQU64    64(BX)(SI*8), Z9
+	VPOPCNTQ     Z8, Z8
+	VPERMB       Z8, Z7, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z8, Z6, Z8
+	VPOPCNTQ     Z9, Z9
+	VPERMB       Z9, Z7, Z15
+	VPADDB       Z8, Z15, Z15
+	VPSADBW      Z0, Z15, Z15
+	VPERMB       Z9, Z6, Z9
+	VPADDB       Z8, Z9, Z9
+	VPERMT2D     Z15, Z5, Z10
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, Z10, Z8, K1
 	KMOVW        K1, BX
 	POPCNTL      BX, BX
 	ADDL         BX, SI
-	VPBROADCASTD BX, Z7
-	VALIGND      $0x0f, Z0, Z6, Z6
-	VPERMD       Z6, Z7, Z6
-	VMOVD        X6, BX
+	VPBROADCASTD BX, Z8
+	VALIGND      $0x0f, Z0, Z10, Z10
+	VPERMD       Z10, Z8, Z10
+	VMOVD        X10, BX
 	SUBL         BX, DX
 	XORL         BX, BX
 	BTSQ         DX, BX
@@ -9832,223 +9854,223 @@ bisect354:
 
 walker355:
 	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z6
-	VPSUBB     Z6, Z0, Z7
+	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
+	VPSUBB     Z8, Z0, Z9
 	MOVQ       walker_slack+0(AX), BX
 	MOVQ       walker_ignored+0(AX), SI
 	MOVQ       walker_tight+0(AX), DI
 	MOVQ       walker_tightWords+0(AX), R8
 	MOVQ       walker_tightRows+0(AX), R9
 	XORL       R10, R10
-	VMOVDQA64  Z3, Z8
+	VMOVDQA64  Z3, Z10
 
 block357:
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z9
-	VPADDB        (BX), Z9, Z9
-	VMOVDQU64     Z9, (BX)
-	VPCMPUB       $0x01, Z1, Z9, K1
+	VPBLENDMB     Z9, Z8, K1, Z11
+	VPADDB        (BX), Z11, Z11
+	VMOVDQU64     Z11, (BX)
+	VPCMPUB       $0x01, Z1, Z11, K1
 	KMOVQ         (SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed358
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed358
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed358:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted356
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z10
-	VPADDB        64(BX), Z10, Z10
-	VMOVDQU64     Z10, 64(BX)
-	VPCMPUB       $0x01, Z1, Z10, K1
+	VPBLENDMB     Z9, Z8, K1, Z12
+	VPADDB        64(BX), Z12, Z12
+	VMOVDQU64     Z12, 64(BX)
+	VPCMPUB       $0x01, Z1, Z12, K1
 	KMOVQ         8(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed359
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed359
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed359:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted356
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z11
-	VPADDB        128(BX), Z11, Z11
-	VMOVDQU64     Z11, 128(BX)
-	VPCMPUB       $0x01, Z1, Z11, K1
+	VPBLENDMB     Z9, Z8, K1, Z13
+	VPADDB        128(BX), Z13, Z13
+	VMOVDQU64     Z13, 128(BX)
+	VPCMPUB       $0x01, Z1, Z13, K1
 	KMOVQ         16(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed360
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed360
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed360:
 	ADDL          R11, R10
-	VPADDD        Z4, Z8, Z8
+	VPADDD        Z4, Z10, Z10
 	DECQ          R8
 	JZ            counted356
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z12
-	VPADDB        192(BX), Z12, Z12
-	VMOVDQU64     Z12, 192(BX)
-	VPCMPUB       $0x01, Z1, Z12, K1
+	VPBLENDMB     Z9, Z8, K1, Z14
+	VPADDB        192(BX), Z14, Z14
+	VMOVDQU64     Z14, 192(BX)
+	VPCMPUB       $0x01, Z1, Z14, K1
 	KMOVQ         24(SI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, (R9)(R10*4)
 	CMPL          R11, $+8
 	JBE           listed361
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 32(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 32(R9)(R10*4)
 	CMPL          R11, $+16
 	JBE           listed361
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 64(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 96(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 128(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 160(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z14
-	VPADDD        Z8, Z14, Z14
-	VMOVDQU32     Y14, 192(R9)(R10*4)
-	VALIGND       $0x02, Z13, Z13, Z13
-	VPMOVZXBD     X13, Z13
-	VPADDD        Z8, Z13, Z13
-	VMOVDQU32     Y13, 224(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 64(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 96(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 128(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 160(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z10, Z16, Z16
+	VMOVDQU32     Y16, 192(R9)(R10*4)
+	VALIGND       $0x02, Z15, Z15, Z15
+	VPMOVZXBD     X15, Z15
+	VPADDD        Z10, Z15, Z15
+	VMOVDQU32     Y15, 224(R9)(R10*4)
 
 listed361:
 	ADDL   R11, R10
-	VPADDD Z4, Z8, Z8
+	VPADDD Z4, Z10, Z10
 	DECQ   R8
 	JZ     counted356
 	MOVQ   walker_n+0(AX), R11
@@ -10100,45 +10122,45 @@ walker363:
 	MOVQ  walker_rowWords+0(AX), R13
 
 pass364:
-	VMOVDQU64  (DX), Z6
-	VMOVDQU64  64(DX), Z8
+	VMOVDQU64  (DX), Z8
+	VMOVDQU64  64(DX), Z10
 	MOVQ       walker_tightRows+0(AX), R14
 	MOVQ       walker_tightCount+0(AX), R15
-	VPXORQ     (DX)(R10*8), Z6, Z7
-	VPXORQ     64(DX)(R10*8), Z8, Z17
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R11*8), Z8, Z17
-	VPTERNLOGQ $0xf6, (DX)(R12*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R12*8), Z8, Z17
-	VPTERNLOGQ $0xf6, (DX)(R9*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(R9*8), Z8, Z17
+	VPXORQ     (DX)(R10*8), Z8, Z9
+	VPXORQ     64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R11*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R12*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R12*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R9*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(R9*8), Z10, Z19
 	SUBQ       $+4, R15
 	JLE        forbidden365
 
 rows366:
 	MOVL       16(R14), BP
 	IMULQ      walker_rowWords+0(AX), BP
-	VPTERNLOGQ $0xf6, (DX)(BP*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(BP*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z10, Z19
 	MOVL       20(R14), BP
 	IMULQ      walker_rowWords+0(AX), BP
-	VPTERNLOGQ $0xf6, (DX)(BP*8), Z6, Z7
-	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z8, Z17
+	VPTERNLOGQ $0xf6, (DX)(BP*8), Z8, Z9
+	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z10, Z19
 	ADDQ       $+8, R14
 	SUBQ       $+2, R15
 	JGT        rows366
 
 forbidden365:
-	VPANDNQ   (BX), Z7, Z7
-	VMOVDQU64 Z7, (SI)
-	VPANDNQ   64(BX), Z17, Z17
-	VMOVDQU64 Z17, 64(SI)
-	VPOPCNTQ  Z7, Z7
-	VPOPCNTQ  Z17, Z17
-	VPADDQ    Z17, Z7, Z7
-	VPMOVQB   Z7, X6
-	VPSADBW   X0, X6, X6
-	VMOVD     X6, R14
+	VPANDNQ   (BX), Z9, Z9
+	VMOVDQU64 Z9, (SI)
+	VPANDNQ   64(BX), Z19, Z19
+	VMOVDQU64 Z19, 64(SI)
+	VPOPCNTQ  Z9, Z9
+	VPOPCNTQ  Z19, Z19
+	VPADDQ    Z19, Z9, Z9
+	VPMOVQB   Z9, X8
+	VPSADBW   X0, X8, X8
+	VMOVD     X8, R14
 	ADDL      R14, R8
 	MOVL      R8, 4(DI)
 	ADDQ      $+128, DX
@@ -10194,28 +10216,28 @@ bisect368:
 	SUBL         (BX)(SI*4), DX
 	SHLL         $0x04, SI
 	MOVQ         walker_flippable+0(AX), BX
-	VMOVDQU64    (BX)(SI*8), Z6
-	VMOVDQU64    64(BX)(SI*8), Z7
-	VPOPCNTQ     Z6, Z6
-	VPOPCNTQ     Z7, Z7
-	VPERMT2D     Z7, Z5, Z6
-	VALIGND      $0x0f, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x0e, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x0c, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x08, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VPBROADCASTD DX, Z7
-	VPCMPUD      $0x05, Z6, Z7, K1
+	VMOVDQU64    (BX)(SI*8), Z8
+	VMOVDQU64    64(BX)(SI*8), Z9
+	VPOPCNTQ     Z8, Z8
+	VPERMB       Z8, Z7, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z8, Z6, Z8
+	VPOPCNTQ     Z9, Z9
+	VPERMB       Z9, Z7, Z19
+	VPADDB       Z8, Z19, Z19
+	VPSADBW      Z0, Z19, Z19
+	VPERMB       Z9, Z6, Z9
+	VPADDB       Z8, Z9, Z9
+	VPERMT2D     Z19, Z5, Z10
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, Z10, Z8, K1
 	KMOVW        K1, BX
 	POPCNTL      BX, BX
 	ADDL         BX, SI
-	VPBROADCASTD BX, Z7
-	VALIGND      $0x0f, Z0, Z6, Z6
-	VPERMD       Z6, Z7, Z6
-	VMOVD        X6, BX
+	VPBROADCASTD BX, Z8
+	VALIGND      $0x0f, Z0, Z10, Z10
+	VPERMD       Z10, Z8, Z10
+	VMOVD        X10, BX
 	SUBL         BX, DX
 	XORL         BX, BX
 	BTSQ         DX, BX
@@ -10260,28 +10282,28 @@ bisect369:
 	SUBL         (BX)(SI*4), DX
 	SHLL         $0x04, SI
 	MOVQ         walker_flippable+0(AX), BX
-	VMOVDQU64    (BX)(SI*8), Z6
-	VMOVDQU64    64(BX)(SI*8), Z7
-	VPOPCNTQ     Z6, Z6
-	VPOPCNTQ     Z7, Z7
-	VPERMT2D     Z7, Z5, Z6
-	VALIGND      $0x0f, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x0e, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x0c, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VALIGND      $0x08, Z0, Z6, Z7
-	VPADDD       Z7, Z6, Z6
-	VPBROADCASTD DX, Z7
-	VPCMPUD      $0x05, Z6, Z7, K1
+	VMOVDQU64    (BX)(SI*8), Z8
+	VMOVDQU64    64(BX)(SI*8), Z9
+	VPOPCNTQ     Z8, Z8
+	VPERMB       Z8, Z7, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z8, Z6, Z8
+	VPOPCNTQ     Z9, Z9
+	VPERMB       Z9, Z7, Z19
+	VPADDB       Z8, Z19, Z19
+	VPSADBW      Z0, Z19, Z19
+	VPERMB       Z9, Z6, Z9
+	VPADDB       Z8, Z9, Z9
+	VPERMT2D     Z19, Z5, Z10
+	VPBROADCASTD DX, Z8
+	VPCMPUD      $0x05, Z10, Z8, K1
 	KMOVW        K1, BX
 	POPCNTL      BX, BX
 	ADDL         BX, SI
-	VPBROADCASTD BX, Z7
-	VALIGND      $0x0f, Z0, Z6, Z6
-	VPERMD       Z6, Z7, Z6
-	VMOVD        X6, BX
+	VPBROADCASTD BX, Z8
+	VALIGND      $0x0f, Z0, Z10, Z10
+	VPERMD       Z10, Z8, Z10
+	VMOVD        X10, BX
 	SUBL         BX, DX
 	XORL         BX, BX
 	BTSQ         DX, BX
@@ -10312,174 +10334,174 @@ bisect369:
 
 walker370:
 	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z6
-	VPSUBB     Z6, Z0, Z7
+	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
+	VPSUBB     Z8, Z0, Z9
 	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z17
+	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z10
+	VPSUBB     Z10, Z0, Z19
 	MOVQ       walker_slack+0(AX), SI
 	MOVQ       walker_ignored+0(AX), DI
 	MOVQ       walker_tight+0(AX), R8
 	MOVQ       walker_tightWords+0(AX), R9
 	MOVQ       walker_tightRows+0(AX), R10
 	XORL       R11, R11
-	VMOVDQA64  Z3, Z18
+	VMOVDQA64  Z3, Z20
 
 block372:
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z9
-	VPADDB        (SI), Z9, Z9
+	VPBLENDMB     Z9, Z8, K1, Z11
+	VPADDB        (SI), Z11, Z11
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z10
-	VPADDB        Z9, Z10, Z10
-	VMOVDQU64     Z10, (SI)
-	VPCMPUB       $0x02, Z1, Z10, K1
+	VPBLENDMB     Z19, Z10, K1, Z12
+	VPADDB        Z11, Z12, Z12
+	VMOVDQU64     Z12, (SI)
+	VPCMPUB       $0x02, Z1, Z12, K1
 	KMOVQ         (DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed373
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed373
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed373:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted371
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z11
-	VPADDB        64(SI), Z11, Z11
+	VPBLENDMB     Z9, Z8, K1, Z13
+	VPADDB        64(SI), Z13, Z13
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z12
-	VPADDB        Z11, Z12, Z12
-	VMOVDQU64     Z12, 64(SI)
-	VPCMPUB       $0x02, Z1, Z12, K1
+	VPBLENDMB     Z19, Z10, K1, Z14
+	VPADDB        Z13, Z14, Z14
+	VMOVDQU64     Z14, 64(SI)
+	VPCMPUB       $0x02, Z1, Z14, K1
 	KMOVQ         8(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed374
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed374
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed374:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted371
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z13
-	VPADDB        128(SI), Z13, Z13
+	VPBLENDMB     Z9, Z8, K1, Z15
+	VPADDB        128(SI), Z15, Z15
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z14
-	VPADDB        Z13, Z14, Z14
-	VMOVDQU64     Z14, 128(SI)
-	VPCMPUB       $0x02, Z1, Z14, K1
+	VPBLENDMB     Z19, Z10, K1, Z16
+	VPADDB        Z15, Z16, Z16
+	VMOVDQU64     Z16, 128(SI)
+	VPCMPUB       $0x02, Z1, Z16, K1
 	KMOVQ         16(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed375
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed375
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed375:
 	ADDL          R12, R11
-	VPADDD        Z4, Z18, Z18
+	VPADDD        Z4, Z20, Z20
 	DECQ          R9
 	JZ            counted371
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z7, Z6, K1, Z15
-	VPADDB        192(SI), Z15, Z15
+	VPBLENDMB     Z9, Z8, K1, Z17
+	VPADDB        192(SI), Z17, Z17
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z17, Z8, K1, Z16
-	VPADDB        Z15, Z16, Z16
-	VMOVDQU64     Z16, 192(SI)
-	VPCMPUB       $0x02, Z1, Z16, K1
+	VPBLENDMB     Z19, Z10, K1, Z18
+	VPADDB        Z17, Z18, Z18
+	VMOVDQU64     Z18, 192(SI)
+	VPCMPUB       $0x02, Z1, Z18, K1
 	KMOVQ         24(DI), K2
 	KANDNQ        K1, K2, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, (R10)(R11*4)
 	CMPL          R12, $+16
 	JBE           listed376
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 64(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 64(R10)(R11*4)
 	CMPL          R12, $+32
 	JBE           listed376
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z20
-	VPADDD        Z18, Z20, Z20
-	VMOVDQU32     Z20, 128(R10)(R11*4)
-	VALIGND       $0x04, Z19, Z19, Z19
-	VPMOVZXBD     X19, Z19
-	VPADDD        Z18, Z19, Z19
-	VMOVDQU32     Z19, 192(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z22
+	VPADDD        Z20, Z22, Z22
+	VMOVDQU32     Z22, 128(R10)(R11*4)
+	VALIGND       $0x04, Z21, Z21, Z21
+	VPMOVZXBD     X21, Z21
+	VPADDD        Z20, Z21, Z21
+	VMOVDQU32     Z21, 192(R10)(R11*4)
 
 listed376:
 	ADDL   R12, R11
-	VPADDD Z4, Z18, Z18
+	VPADDD Z4, Z20, Z20
 	DECQ   R9
 	JZ     counted371
 	MOVQ   walker_n+0(AX), R12
