@@ -7,8 +7,12 @@ import (
 	"github.com/spinwalk/spinwalk/cpu/asmgen/emit"
 )
 
+// The rows of the first words of patterns have numbers that fit a byte.
+const earlyWords = 3
+
 var (
 	byteIndices = emit.Constant("byteIndices", 64, 1, func(i int) int { return i })
+	earlyRows   = emit.Constant("earlyRows", 64*earlyWords, 1, func(i int) int { return i + 1 })
 	evenPlaces  = emit.Constant("evenPlaces", 64, 4, func(i int) int { return 2 * i })
 	// These gather the population counts of words into the bytes of each word. Byte 1 of a count is always zero.
 	allCounts      = emit.Constant("allCounts", 64, 1, func(i int) int { return i % 8 * 8 })
@@ -22,9 +26,10 @@ var (
 
 // byteVectors are the constants that an AVX-512 kernel keeps in registers.
 type byteVectors struct {
-	zero, byteOnes, byteIndices       reg.VecVirtual
-	firstRow, rowsPerWord, evenPlaces reg.VecVirtual
-	allCounts, countsUpToWord         reg.VecVirtual
+	zero, byteOnes, byteIndices reg.VecVirtual
+	rowsPerWord, evenPlaces     reg.VecVirtual
+	earlyRows                   [earlyWords]reg.VecVirtual
+	allCounts, countsUpToWord   reg.VecVirtual
 }
 
 func newByteVectors() byteVectors {
@@ -42,7 +47,7 @@ func newByteVectors() byteVectors {
 		zero:           repeated(0),
 		byteOnes:       repeated(0x01010101),
 		byteIndices:    loaded(byteIndices),
-		firstRow:       repeated(1),
+		earlyRows:      [...]reg.VecVirtual{loaded(earlyRows), loaded(earlyRows.Offset(64)), loaded(earlyRows.Offset(128))},
 		rowsPerWord:    repeated(64),
 		evenPlaces:     loaded(evenPlaces),
 		allCounts:      loaded(allCounts),
@@ -50,17 +55,17 @@ func newByteVectors() byteVectors {
 	}
 }
 
-// A byteFlip is a chosen weight's column, with the change of a slack whose bit there is clear, and of one where it is
-// set.
+// A byteFlip is a chosen weight's column, with the change of a slack whose bit there is clear. Where it is set, the
+// change is the opposite.
 type byteFlip struct {
-	column         reg.GPVirtual
-	ifClear, ifSet reg.VecVirtual
+	column                reg.GPVirtual
+	ifClear, twiceIfClear reg.VecVirtual
 }
 
 func (k walkKernel) byteFlip(flip int) byteFlip {
-	f := byteFlip{column: emit.Load(k.chosen(flip, "column")), ifClear: asm.ZMM(), ifSet: asm.ZMM()}
+	f := byteFlip{column: emit.Load(k.chosen(flip, "column")), ifClear: asm.ZMM(), twiceIfClear: asm.ZMM()}
 	asm.VPORQ_BCST(k.chosen(flip, "sign"), k.vectors.byteOnes, f.ifClear)
-	asm.VPSUBB(f.ifClear, k.vectors.zero, f.ifSet)
+	asm.VPADDB(f.ifClear, f.ifClear, f.twiceIfClear)
 	return f
 }
 
@@ -71,44 +76,49 @@ func (k walkKernel) countBytesAndList() {
 		flips = append(flips, k.byteFlip(flip))
 	}
 	slacks := emit.Load(k.field("slack"))
-	ignored := emit.Load(k.field("ignored"))
+	limits := emit.Load(k.field("tightLimits"))
 	tight := emit.Load(k.field("tight"))
 	words := emit.Load(k.field("tightWords"))
 	list := k.beginList()
 
 	counted := emit.NewLabel("counted")
-	block := emit.Here("block")
-	for word := range blockBytes / 8 {
+	countWord := func(word int, add func(isTight reg.Register)) {
 		var sum operand.Op = emit.At(slacks, 64*word)
 		for _, flip := range flips {
-			set, change := asm.K(), asm.ZMM()
+			set, changed := asm.K(), asm.ZMM()
 			asm.KMOVQ(emit.At(flip.column, 8*word), set)
-			asm.VPBLENDMB(flip.ifSet, flip.ifClear, set, change)
-			asm.VPADDB(sum, change, change)
-			sum = change
+			asm.VPADDB(sum, flip.ifClear, changed)
+			asm.VPSUBB(flip.twiceIfClear, changed, set, changed)
+			sum = changed
 		}
 		asm.VMOVDQU64(sum, emit.At(slacks, 64*word))
 
-		// A slack is tight if it is below the number of flips.
-		const less, atMost = operand.U8(1), operand.U8(2)
-		isTight, isIgnored := asm.K(), asm.K()
-		asm.VPCMPUB([]operand.U8{less, atMost}[k.flips-1], k.vectors.byteOnes, sum, isTight)
-		asm.KMOVQ(emit.At(ignored, 8*word), isIgnored)
-		asm.KANDNQ(isTight, isIgnored, isTight)
+		const less = operand.U8(1)
+		isTight := asm.K()
+		asm.VPCMPUB(less, emit.At(limits, 64*word), sum, isTight)
 		asm.KMOVQ(isTight, emit.At(tight, 8*word))
-		list.addMask(isTight)
+		add(isTight)
 		asm.DECQ(words)
 		asm.JZ(counted)
 	}
+	for word := range earlyWords {
+		countWord(word, func(isTight reg.Register) { list.addEarlyMask(word, isTight) })
+	}
+	list.startAtWord(earlyWords)
+	lastOfBlock := emit.Here("lastOfBlock")
+	countWord(earlyWords, list.addMask)
 	stride := emit.Load(k.field("n"))
 	asm.SHLQ(operand.U8(5), stride)
 	for _, flip := range flips {
 		asm.ADDQ(stride, flip.column)
 	}
 	asm.ADDQ(emit.Imm(8*blockBytes), slacks)
-	asm.ADDQ(emit.Imm(blockBytes), ignored)
+	asm.ADDQ(emit.Imm(8*blockBytes), limits)
 	asm.ADDQ(emit.Imm(blockBytes), tight)
-	asm.JMP(block)
+	for word := range earlyWords {
+		countWord(word, list.addMask)
+	}
+	asm.JMP(lastOfBlock)
 	emit.Place(counted)
 	list.end()
 }

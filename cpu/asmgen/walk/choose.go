@@ -10,19 +10,64 @@ import (
 const notLess = operand.U8(5)
 
 func (k walkKernel) drawAndFlip() {
-	k.flipWeight(0, k.drawRank())
+	before := emit.Load(k.field("before"))
+	k.flipWeight(0, before, k.drawRank(before))
 	if k.flips == 2 {
-		k.flipWeight(1, k.otherRank())
+		k.flipWeight(1, before, k.otherRank())
 	}
 }
 
+// Under AVX-512, a vector of draws lies in the cache line before that of the first count.
+const (
+	drawsAtOnce = 8
+	drawsOffset = -64 - 60
+)
+
+// drawAhead makes the draws of the next moves, if those of the last are used up. It leaves the walkers' generators
+// where they were at the start of the call.
+func (k walkKernel) drawAhead() {
+	drawn := emit.NewLabel("drawn")
+	asm.TESTQ(emit.Imm(drawsAtOnce-1), k.moves)
+	asm.JNZ(drawn)
+	steps := asm.ZMM()
+	asm.VPBROADCASTQ(k.moves, steps)
+	asm.VPADDQ(oneToEight, steps, steps)
+	asm.VPMULLQ_BCST(splitMixConstants, steps, steps)
+	k.phase("Draw for the next moves.", func() {
+		z, shifted := asm.ZMM(), asm.ZMM()
+		asm.VPADDQ_BCST(k.field("random"), steps, z)
+		for stage, by := range []operand.U8{30, 27, 31} {
+			asm.VPSRLQ(by, z, shifted)
+			asm.VPXORQ(shifted, z, z)
+			if stage < 2 {
+				asm.VPMULLQ_BCST(splitMixConstants.Offset(8+8*stage), z, z)
+			}
+		}
+		asm.VMOVDQU64(z, emit.At(emit.Load(k.field("before")), drawsOffset))
+	})
+	emit.Place(drawn)
+}
+
+var (
+	oneToEight        = emit.Constant("oneToEight", 64, 8, func(i int) int { return i + 1 })
+	splitMixConstants = emit.Constant("splitMixConstants", 24, 8, func(i int) int {
+		return int([]uint64{emit.SplitMixStep, emit.SplitMixFactor1, emit.SplitMixFactor2}[i])
+	})
+)
+
 // drawRank is bits.Mul64(random.Next(), choices). For a double flip, it keeps both halves for otherRank.
-func (k walkKernel) drawRank() reg.GPVirtual {
+func (k walkKernel) drawRank(before reg.Register) reg.GPVirtual {
 	z := reg.RDX
-	asm.MOVQ(splitMixStep, z)
-	asm.ADDQ(k.field("random"), z)
-	asm.MOVQ(z, k.field("random"))
-	emit.Mix(z, emit.Mixers())
+	if k.avx512 {
+		place := emit.Load(k.moves)
+		asm.ANDL(emit.Imm(drawsAtOnce-1), place.As32())
+		asm.MOVQ(emit.Indexed(before, place, 8, drawsOffset), z)
+	} else {
+		asm.MOVQ(splitMixStep, z)
+		asm.ADDQ(k.field("random"), z)
+		asm.MOVQ(z, k.field("random"))
+		emit.Mix(z, emit.Mixers())
+	}
 
 	rank, fraction := asm.GP64(), asm.GP64()
 	asm.MULXQ(k.field("choices"), fraction, rank)
@@ -46,15 +91,14 @@ func (k walkKernel) otherRank() reg.GPVirtual {
 }
 
 // flipWeight flips the flippable weight of that rank, and notes its column and its old sign.
-func (k walkKernel) flipWeight(flip int, rank reg.GPVirtual) {
-	before := emit.Load(k.field("before"))
+func (k walkKernel) flipWeight(flip int, before reg.Register, rank reg.GPVirtual) {
 	word := k.findWord(before, rank)
 	asm.SUBL(emit.Indexed(before, word, 4, 0), rank.As32())
 	if k.countsByPass() {
 		k.findWordInPass(word, rank)
 	}
-	bit := emit.Zero()
-	asm.BTSQ(rank, bit)
+	bit := emit.Load(emit.Imm(1))
+	asm.SHLXQ(rank, bit, bit)
 	asm.PDEPQ(emit.Indexed(emit.Load(k.field("flippable")), word, 8, 0), bit, bit)
 
 	rows := emit.Load(k.field("rows"))
@@ -108,8 +152,8 @@ func (k walkKernel) findWordInPass(place, rank reg.GPVirtual) {
 
 // findWord returns the last word, or pass, with at most rank flippable weights before it.
 func (k walkKernel) findWord(before reg.Register, rank reg.GPVirtual) reg.GPVirtual {
-	word := emit.Zero()
 	if k.countsByVector() && !k.wide {
+		word := asm.GP64()
 		ranks := asm.ZMM()
 		asm.VPBROADCASTD(rank.As32(), ranks)
 		for from := 0; from < k.words; from += 16 {
@@ -120,12 +164,17 @@ func (k walkKernel) findWord(before reg.Register, rank reg.GPVirtual) reg.GPVirt
 				asm.VPCMPUD(notLess, emit.At(before, 4*from+4), ranks, passed)
 			}
 			asm.KMOVW(passed, count)
+			if from == 0 {
+				asm.POPCNTL(count, word.As32())
+				continue
+			}
 			asm.POPCNTL(count, count)
 			asm.ADDL(count, word.As32())
 		}
 		return word
 	}
 
+	word := emit.Zero()
 	bisect := func(middle operand.Mem) {
 		probe := asm.GP64()
 		asm.LEAL(middle, probe.As32())

@@ -16,49 +16,69 @@ type tightList struct {
 }
 
 func (k walkKernel) beginList() tightList {
-	l := tightList{walkKernel: k, out: emit.Load(k.field("tightRows")), count: emit.Zero()}
+	l := tightList{walkKernel: k, out: emit.Load(k.field("tightRows")), count: emit.Zero(), firstRow: asm.GP32()}
 	if k.avx512 {
 		l.firstRow = asm.ZMM()
-		asm.VMOVDQA64(k.vectors.firstRow, l.firstRow)
-	} else {
-		l.firstRow = asm.GP32()
-		asm.MOVL(operand.U32(1), l.firstRow)
 	}
 	return l
 }
 
-// addMask lists the patterns of a word, several at a time.
+// startAtWord must come before the first addMask or addWord.
+func (l tightList) startAtWord(word int) {
+	row := operand.U32(1 + 64*word)
+	if !l.avx512 {
+		asm.MOVL(row, l.firstRow)
+		return
+	}
+	first := asm.GP32()
+	asm.MOVL(row, first)
+	asm.VPBROADCASTD(first, l.firstRow)
+}
+
+// addMask lists the patterns of the next word.
 func (l tightList) addMask(tight reg.Register) {
+	l.addMarked(tight, l.vectors.byteIndices, func(rows reg.Register) { asm.VPADDD(l.firstRow, rows, rows) })
+	asm.VPADDD(l.vectors.rowsPerWord, l.firstRow, l.firstRow)
+}
+
+// addEarlyMask lists the patterns of one of the earlyWords, whose rows need no offset.
+func (l tightList) addEarlyMask(word int, tight reg.Register) {
+	l.addMarked(tight, l.vectors.earlyRows[word], func(reg.Register) {})
+}
+
+// addMarked lists the marked bytes of a vector, several at a time, once toRows has turned them into rows.
+func (l tightList) addMarked(tight, bytes reg.Register, toRows func(reg.Register)) {
 	found := asm.GP64()
 	asm.KMOVQ(tight, found)
 	asm.POPCNTQ(found, found)
-	positions := asm.ZMM()
-	asm.VPCOMPRESSB_Z(l.vectors.byteIndices, tight, positions)
+	marked := asm.ZMM()
+	asm.VPCOMPRESSB_Z(bytes, tight, marked)
 	// A short store seldom straddles two cache lines, which would keep it from being forwarded to the loads.
 	atOnce := 8 * max(1, l.flips)
-	listNext := func(first int) {
+	listNext := func() {
 		wide := asm.ZMM()
-		asm.VPMOVZXBD(positions.AsX(), wide)
-		asm.VPADDD(l.firstRow, wide, wide)
+		asm.VPMOVZXBD(marked.AsX(), wide)
+		toRows(wide)
 		var rows reg.Register = wide
 		if atOnce == 8 {
 			rows = wide.AsY()
 		}
-		asm.VMOVDQU32(rows, emit.Indexed(l.out, l.count, 4, 4*first))
+		asm.VMOVDQU32(rows, emit.Indexed(l.out, l.count, 4, 0))
 	}
-	listNext(0)
-	listed := emit.NewLabel("listed")
-	for first := atOnce; first < 64; first += atOnce {
-		if first <= 2*atOnce {
-			asm.CMPL(found.As32(), emit.Imm(first))
-			asm.JBE(listed)
-		}
-		asm.VALIGND(operand.U8(atOnce/4), positions, positions, positions)
-		listNext(first)
-	}
-	emit.Place(listed)
+	more := emit.NewLabel("more")
+	listNext()
+	test := emit.Here("test")
+	asm.CMPL(found.As32(), emit.Imm(atOnce))
+	asm.JHI(more)
 	asm.ADDL(found.As32(), l.count.As32())
-	asm.VPADDD(l.vectors.rowsPerWord, l.firstRow, l.firstRow)
+	*l.rare = append(*l.rare, func() {
+		emit.Place(more)
+		asm.ADDL(emit.Imm(atOnce), l.count.As32())
+		asm.SUBL(emit.Imm(atOnce), found.As32())
+		asm.VALIGND(operand.U8(atOnce/4), marked, marked, marked)
+		listNext()
+		asm.JMP(test)
+	})
 }
 
 // addWord lists the patterns of a word, the first few without a test.
@@ -106,6 +126,7 @@ func (k walkKernel) listTight() {
 	tight := emit.Load(k.field("tight"))
 	words := emit.Load(k.field("tightWords"))
 	list := k.beginList()
+	list.startAtWord(0)
 	nextWord := emit.Here("word")
 	if k.avx512 {
 		mask := asm.K()

@@ -41,7 +41,10 @@ type walkKernel struct {
 	w    reg.Register     // the walker in hand
 	halt operand.LabelRef // returns that walker
 
+	moves   reg.Register // made so far
 	vectors byteVectors
+	// rare has the code that seldom runs. It follows the loops, whose usual path so takes few jumps.
+	rare *[]func()
 }
 
 func (k walkKernel) name() string {
@@ -64,7 +67,8 @@ func (k walkKernel) emit() {
 	emit.Function(k.name(), "func(first *byte, limit, flipsPerMove int64) (moves int64, halted *byte)")
 	k.w = asm.GP64()
 	k.halt = emit.NewLabel("halt")
-	moves := emit.Zero()
+	k.moves = emit.Zero()
+	k.rare = new([]func())
 	if k.avx512 {
 		k.vectors = newByteVectors()
 	}
@@ -76,20 +80,23 @@ func (k walkKernel) emit() {
 	double := emit.NewLabel("double")
 	asm.CMPQ(emit.Param("flipsPerMove"), emit.Imm(1))
 	asm.JNE(double)
-	k.moveLoop(1, moves)
+	k.moveLoop(1)
 	asm.JMP(k.halt)
 	emit.Place(double)
-	k.moveLoop(2, moves)
+	k.moveLoop(2)
 
 	asm.Comment("Here the walker is the nil that ends the list.")
 	emit.Place(k.halt)
-	asm.Store(moves, asm.Return("moves"))
+	asm.Store(k.moves, asm.Return("moves"))
 	asm.Store(k.w, asm.Return("halted"))
 	asm.VZEROUPPER()
 	asm.RET()
+	for _, code := range *k.rare {
+		code()
+	}
 }
 
-func (k walkKernel) moveLoop(flips int, moves reg.Register) {
+func (k walkKernel) moveLoop(flips int) {
 	k.flips = flips
 	round := emit.Here("round")
 	if !k.avx512 {
@@ -99,6 +106,9 @@ func (k walkKernel) moveLoop(flips int, moves reg.Register) {
 		k.haltOnArrival()
 		k.findFlippable()
 	})
+	if k.avx512 {
+		k.drawAhead()
+	}
 	k.phase("Draw the weights and flip them.", k.drawAndFlip)
 	if k.avx512 {
 		k.phase("Count the slacks up or down, and list the tight patterns.", k.countBytesAndList)
@@ -107,8 +117,8 @@ func (k walkKernel) moveLoop(flips int, moves reg.Register) {
 			k.phase("Count the slacks up or down.", func() { k.countPlanes(flip) })
 		}
 	}
-	asm.INCQ(moves)
-	asm.CMPQ(moves, emit.Param("limit"))
+	asm.INCQ(k.moves)
+	asm.CMPQ(k.moves, emit.Param("limit"))
 	asm.JLT(round)
 }
 

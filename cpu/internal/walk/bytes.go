@@ -10,8 +10,8 @@ import (
 // slack from a tight one up to about N=500. Beyond that, a slack further from 0 than farSlack is stored as ±farSlack
 // and noted in a list, which is brought up to date before the byte can wrap round to 0 or 1.
 const (
-	farSlack            = 191
-	flipsBetweenUpdates = 63
+	farSlack            = 127
+	flipsBetweenUpdates = 125
 )
 
 // A farRow is a row whose byte does not show its slack, since that is negative or above farSlack.
@@ -74,11 +74,11 @@ func (w *walker) updateFarRows() {
 	}
 }
 
-// aboveFarSlack marks those of the first 64 bytes whose two highest bits are set.
+// aboveFarSlack marks those of the first 64 bytes whose highest bit is set.
 func aboveFarSlack(bytes []uint64) (above uint64) {
 	const highBits, gather = 0x8080808080808080, 0x0002040810204081
 	for k, eight := range (*[8]uint64)(bytes) {
-		above |= eight & (eight << 1) & highBits * gather >> 56 << (8 * k)
+		above |= eight & highBits * gather >> 56 << (8 * k)
 	}
 	return above
 }
@@ -100,13 +100,13 @@ func (w *walker) belowInBytes(word, limit int) (below uint64) {
 	return below
 }
 
-// A byteKernel is a kernel in assembly that counts slacks in bytes.
+// A byteKernel is a kernel in assembly that counts slacks in bytes. It leaves its caller to advance the generators.
 type byteKernel kernel
 
 // move ends the kernel's call before any walker's far rows are due.
 func (k byteKernel) move(first *walker, limit, flipsPerMove int64) (moves int64, halted *walker) {
 	for w := first; w != nil; w = w.next {
-		if w.flipsUntilUpdate < flipsBetweenUpdates/2 {
+		if w.flipsUntilUpdate < flipsBetweenUpdates/4 {
 			w.updateFarRows()
 		}
 		limit = min(limit, w.flipsUntilUpdate>>(flipsPerMove-1))
@@ -114,6 +114,7 @@ func (k byteKernel) move(first *walker, limit, flipsPerMove int64) (moves int64,
 	moves, halted = k(first, limit, flipsPerMove)
 	for w := first; w != nil; w = w.next {
 		w.flipsUntilUpdate -= moves * flipsPerMove
+		w.random.Skip(moves)
 	}
 	return moves, halted
 }

@@ -13,6 +13,32 @@ DATA byteIndices<>+48(SB)/8, $0x3736353433323130
 DATA byteIndices<>+56(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL byteIndices<>(SB), RODATA|NOPTR, $64
 
+DATA earlyRows<>+0(SB)/8, $0x0807060504030201
+DATA earlyRows<>+8(SB)/8, $0x100f0e0d0c0b0a09
+DATA earlyRows<>+16(SB)/8, $0x1817161514131211
+DATA earlyRows<>+24(SB)/8, $0x201f1e1d1c1b1a19
+DATA earlyRows<>+32(SB)/8, $0x2827262524232221
+DATA earlyRows<>+40(SB)/8, $0x302f2e2d2c2b2a29
+DATA earlyRows<>+48(SB)/8, $0x3837363534333231
+DATA earlyRows<>+56(SB)/8, $0x403f3e3d3c3b3a39
+DATA earlyRows<>+64(SB)/8, $0x4847464544434241
+DATA earlyRows<>+72(SB)/8, $0x504f4e4d4c4b4a49
+DATA earlyRows<>+80(SB)/8, $0x5857565554535251
+DATA earlyRows<>+88(SB)/8, $0x605f5e5d5c5b5a59
+DATA earlyRows<>+96(SB)/8, $0x6867666564636261
+DATA earlyRows<>+104(SB)/8, $0x706f6e6d6c6b6a69
+DATA earlyRows<>+112(SB)/8, $0x7877767574737271
+DATA earlyRows<>+120(SB)/8, $0x807f7e7d7c7b7a79
+DATA earlyRows<>+128(SB)/8, $0x8887868584838281
+DATA earlyRows<>+136(SB)/8, $0x908f8e8d8c8b8a89
+DATA earlyRows<>+144(SB)/8, $0x9897969594939291
+DATA earlyRows<>+152(SB)/8, $0xa09f9e9d9c9b9a99
+DATA earlyRows<>+160(SB)/8, $0xa8a7a6a5a4a3a2a1
+DATA earlyRows<>+168(SB)/8, $0xb0afaeadacabaaa9
+DATA earlyRows<>+176(SB)/8, $0xb8b7b6b5b4b3b2b1
+DATA earlyRows<>+184(SB)/8, $0xc0bfbebdbcbbbab9
+GLOBL earlyRows<>(SB), RODATA|NOPTR, $192
+
 DATA evenPlaces<>+0(SB)/8, $0x0000000200000000
 DATA evenPlaces<>+8(SB)/8, $0x0000000600000004
 DATA evenPlaces<>+16(SB)/8, $0x0000000a00000008
@@ -42,6 +68,21 @@ DATA countsUpToWord<>+40(SB)/8, $0x0101282018100800
 DATA countsUpToWord<>+48(SB)/8, $0x0130282018100800
 DATA countsUpToWord<>+56(SB)/8, $0x3830282018100800
 GLOBL countsUpToWord<>(SB), RODATA|NOPTR, $64
+
+DATA oneToEight<>+0(SB)/8, $0x0000000000000001
+DATA oneToEight<>+8(SB)/8, $0x0000000000000002
+DATA oneToEight<>+16(SB)/8, $0x0000000000000003
+DATA oneToEight<>+24(SB)/8, $0x0000000000000004
+DATA oneToEight<>+32(SB)/8, $0x0000000000000005
+DATA oneToEight<>+40(SB)/8, $0x0000000000000006
+DATA oneToEight<>+48(SB)/8, $0x0000000000000007
+DATA oneToEight<>+56(SB)/8, $0x0000000000000008
+GLOBL oneToEight<>(SB), RODATA|NOPTR, $64
+
+DATA splitMixConstants<>+0(SB)/8, $0x9e3779b97f4a7c15
+DATA splitMixConstants<>+8(SB)/8, $0xbf58476d1ce4e5b9
+DATA splitMixConstants<>+16(SB)/8, $0x94d049bb133111eb
+GLOBL splitMixConstants<>(SB), RODATA|NOPTR, $24
 
 // func move128AVX2(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
@@ -202,31 +243,31 @@ forbidden9:
 	MOVQ first+0(FP), AX
 
 walker11:
+	MOVQ    walker_before+0(AX), BX
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
+	MOVQ    $0xbf58476d1ce4e5b9, SI
+	MOVQ    $0x94d049bb133111eb, DI
+	MOVQ    DX, R8
+	SHRQ    $0x1e, R8
+	XORQ    R8, DX
 	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
-	MOVQ    walker_before+0(AX), BX
+	MOVQ    DX, SI
+	SHRQ    $0x1b, SI
+	XORQ    SI, DX
+	IMULQ   DI, DX
+	MOVQ    DX, SI
+	SHRQ    $0x1f, SI
+	XORQ    SI, DX
+	MULXQ   walker_choices+0(AX), SI, DX
 	XORL    SI, SI
 	LEAL    1(SI), DI
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -491,64 +532,63 @@ forbidden22:
 	MOVQ first+0(FP), AX
 
 walker24:
+	MOVQ    walker_before+0(AX), BX
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
+	MOVQ    $0xbf58476d1ce4e5b9, SI
+	MOVQ    $0x94d049bb133111eb, DI
+	MOVQ    DX, R8
+	SHRQ    $0x1e, R8
+	XORQ    R8, DX
 	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
-	MOVQ    BX, walker_fraction+0(AX)
+	MOVQ    DX, SI
+	SHRQ    $0x1b, SI
+	XORQ    SI, DX
+	IMULQ   DI, DX
+	MOVQ    DX, SI
+	SHRQ    $0x1f, SI
+	XORQ    SI, DX
+	MULXQ   walker_choices+0(AX), SI, DX
+	MOVQ    SI, walker_fraction+0(AX)
 	MOVQ    DX, walker_chosenRank+0(AX)
-	MOVQ    walker_before+0(AX), BX
 	XORL    SI, SI
 	LEAL    1(SI), DI
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, DI
+	SHLXQ   DX, DI, DI
 	MOVQ    walker_flippable+0(AX), DX
-	PDEPQ   (DX)(SI*8), BX, BX
+	PDEPQ   (DX)(SI*8), DI, DI
 	MOVQ    walker_rows+0(AX), DX
-	MOVQ    (DX)(SI*8), DI
-	MOVQ    DI, R8
-	XORQ    BX, DI
-	MOVQ    DI, (DX)(SI*8)
-	ANDQ    BX, R8
-	NEGQ    R8
-	SBBQ    R8, R8
-	MOVQ    R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ  BX, BX
+	MOVQ    (DX)(SI*8), R8
+	MOVQ    R8, R9
+	XORQ    DI, R8
+	MOVQ    R8, (DX)(SI*8)
+	ANDQ    DI, R9
+	NEGQ    R9
+	SBBQ    R9, R9
+	MOVQ    R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ  DI, DI
 	SHLL    $0x06, SI
-	ADDL    SI, BX
-	SHLL    $0x05, BX
-	ADDQ    walker_columns+0(AX), BX
-	MOVQ    BX, walker_chosen+chosenFlip_column+0(AX)
-	MOVQ    walker_choices+0(AX), BX
-	DECQ    BX
+	ADDL    SI, DI
+	SHLL    $0x05, DI
+	ADDQ    walker_columns+0(AX), DI
+	MOVQ    DI, walker_chosen+chosenFlip_column+0(AX)
+	MOVQ    walker_choices+0(AX), SI
+	DECQ    SI
 	MOVQ    walker_fraction+0(AX), DX
-	MULXQ   BX, BX, DX
+	MULXQ   SI, SI, DX
 	CMPQ    DX, walker_chosenRank+0(AX)
 	SBBQ    $-1, DX
-	MOVQ    walker_before+0(AX), BX
 	XORL    SI, SI
 	LEAL    1(SI), DI
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -913,24 +953,24 @@ forbidden41:
 	MOVQ first+0(FP), AX
 
 walker43:
+	MOVQ    walker_before+0(AX), BX
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
+	MOVQ    $0xbf58476d1ce4e5b9, SI
+	MOVQ    $0x94d049bb133111eb, DI
+	MOVQ    DX, R8
+	SHRQ    $0x1e, R8
+	XORQ    R8, DX
 	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
-	MOVQ    walker_before+0(AX), BX
+	MOVQ    DX, SI
+	SHRQ    $0x1b, SI
+	XORQ    SI, DX
+	IMULQ   DI, DX
+	MOVQ    DX, SI
+	SHRQ    $0x1f, SI
+	XORQ    SI, DX
+	MULXQ   walker_choices+0(AX), SI, DX
 	XORL    SI, SI
 	LEAL    2(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -939,8 +979,8 @@ walker43:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -1213,26 +1253,26 @@ forbidden54:
 	MOVQ first+0(FP), AX
 
 walker56:
+	MOVQ    walker_before+0(AX), BX
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
+	MOVQ    $0xbf58476d1ce4e5b9, SI
+	MOVQ    $0x94d049bb133111eb, DI
+	MOVQ    DX, R8
+	SHRQ    $0x1e, R8
+	XORQ    R8, DX
 	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
-	MOVQ    BX, walker_fraction+0(AX)
+	MOVQ    DX, SI
+	SHRQ    $0x1b, SI
+	XORQ    SI, DX
+	IMULQ   DI, DX
+	MOVQ    DX, SI
+	SHRQ    $0x1f, SI
+	XORQ    SI, DX
+	MULXQ   walker_choices+0(AX), SI, DX
+	MOVQ    SI, walker_fraction+0(AX)
 	MOVQ    DX, walker_chosenRank+0(AX)
-	MOVQ    walker_before+0(AX), BX
 	XORL    SI, SI
 	LEAL    2(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -1241,32 +1281,31 @@ walker56:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, DI
+	SHLXQ   DX, DI, DI
 	MOVQ    walker_flippable+0(AX), DX
-	PDEPQ   (DX)(SI*8), BX, BX
+	PDEPQ   (DX)(SI*8), DI, DI
 	MOVQ    walker_rows+0(AX), DX
-	MOVQ    (DX)(SI*8), DI
-	MOVQ    DI, R8
-	XORQ    BX, DI
-	MOVQ    DI, (DX)(SI*8)
-	ANDQ    BX, R8
-	NEGQ    R8
-	SBBQ    R8, R8
-	MOVQ    R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ  BX, BX
+	MOVQ    (DX)(SI*8), R8
+	MOVQ    R8, R9
+	XORQ    DI, R8
+	MOVQ    R8, (DX)(SI*8)
+	ANDQ    DI, R9
+	NEGQ    R9
+	SBBQ    R9, R9
+	MOVQ    R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ  DI, DI
 	SHLL    $0x06, SI
-	ADDL    SI, BX
-	SHLL    $0x05, BX
-	ADDQ    walker_columns+0(AX), BX
-	MOVQ    BX, walker_chosen+chosenFlip_column+0(AX)
-	MOVQ    walker_choices+0(AX), BX
-	DECQ    BX
+	ADDL    SI, DI
+	SHLL    $0x05, DI
+	ADDQ    walker_columns+0(AX), DI
+	MOVQ    DI, walker_chosen+chosenFlip_column+0(AX)
+	MOVQ    walker_choices+0(AX), SI
+	DECQ    SI
 	MOVQ    walker_fraction+0(AX), DX
-	MULXQ   BX, BX, DX
+	MULXQ   SI, SI, DX
 	CMPQ    DX, walker_chosenRank+0(AX)
 	SBBQ    $-1, DX
-	MOVQ    walker_before+0(AX), BX
 	XORL    SI, SI
 	LEAL    2(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -1275,8 +1314,8 @@ walker56:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -1683,24 +1722,24 @@ forbidden73:
 	MOVQ first+0(FP), AX
 
 walker75:
+	MOVQ    walker_before+0(AX), BX
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
+	MOVQ    $0xbf58476d1ce4e5b9, SI
+	MOVQ    $0x94d049bb133111eb, DI
+	MOVQ    DX, R8
+	SHRQ    $0x1e, R8
+	XORQ    R8, DX
 	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
-	MOVQ    walker_before+0(AX), BX
+	MOVQ    DX, SI
+	SHRQ    $0x1b, SI
+	XORQ    SI, DX
+	IMULQ   DI, DX
+	MOVQ    DX, SI
+	SHRQ    $0x1f, SI
+	XORQ    SI, DX
+	MULXQ   walker_choices+0(AX), SI, DX
 	XORL    SI, SI
 	LEAL    4(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -1712,8 +1751,8 @@ walker75:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -2022,26 +2061,26 @@ forbidden86:
 	MOVQ first+0(FP), AX
 
 walker88:
+	MOVQ    walker_before+0(AX), BX
 	MOVQ    $0x9e3779b97f4a7c15, DX
 	ADDQ    walker_random+0(AX), DX
 	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
+	MOVQ    $0xbf58476d1ce4e5b9, SI
+	MOVQ    $0x94d049bb133111eb, DI
+	MOVQ    DX, R8
+	SHRQ    $0x1e, R8
+	XORQ    R8, DX
 	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
-	MOVQ    BX, walker_fraction+0(AX)
+	MOVQ    DX, SI
+	SHRQ    $0x1b, SI
+	XORQ    SI, DX
+	IMULQ   DI, DX
+	MOVQ    DX, SI
+	SHRQ    $0x1f, SI
+	XORQ    SI, DX
+	MULXQ   walker_choices+0(AX), SI, DX
+	MOVQ    SI, walker_fraction+0(AX)
 	MOVQ    DX, walker_chosenRank+0(AX)
-	MOVQ    walker_before+0(AX), BX
 	XORL    SI, SI
 	LEAL    4(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -2053,32 +2092,31 @@ walker88:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, DI
+	SHLXQ   DX, DI, DI
 	MOVQ    walker_flippable+0(AX), DX
-	PDEPQ   (DX)(SI*8), BX, BX
+	PDEPQ   (DX)(SI*8), DI, DI
 	MOVQ    walker_rows+0(AX), DX
-	MOVQ    (DX)(SI*8), DI
-	MOVQ    DI, R8
-	XORQ    BX, DI
-	MOVQ    DI, (DX)(SI*8)
-	ANDQ    BX, R8
-	NEGQ    R8
-	SBBQ    R8, R8
-	MOVQ    R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ  BX, BX
+	MOVQ    (DX)(SI*8), R8
+	MOVQ    R8, R9
+	XORQ    DI, R8
+	MOVQ    R8, (DX)(SI*8)
+	ANDQ    DI, R9
+	NEGQ    R9
+	SBBQ    R9, R9
+	MOVQ    R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ  DI, DI
 	SHLL    $0x06, SI
-	ADDL    SI, BX
-	SHLL    $0x05, BX
-	ADDQ    walker_columns+0(AX), BX
-	MOVQ    BX, walker_chosen+chosenFlip_column+0(AX)
-	MOVQ    walker_choices+0(AX), BX
-	DECQ    BX
+	ADDL    SI, DI
+	SHLL    $0x05, DI
+	ADDQ    walker_columns+0(AX), DI
+	MOVQ    DI, walker_chosen+chosenFlip_column+0(AX)
+	MOVQ    walker_choices+0(AX), SI
+	DECQ    SI
 	MOVQ    walker_fraction+0(AX), DX
-	MULXQ   BX, BX, DX
+	MULXQ   SI, SI, DX
 	CMPQ    DX, walker_chosenRank+0(AX)
 	SBBQ    $-1, DX
-	MOVQ    walker_before+0(AX), BX
 	XORL    SI, SI
 	LEAL    4(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -2090,8 +2128,8 @@ walker88:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -2554,24 +2592,24 @@ forbidden105:
 	MOVQ first+0(FP), AX
 
 walker107:
+	MOVQ       walker_before+0(AX), BX
 	MOVQ       $0x9e3779b97f4a7c15, DX
 	ADDQ       walker_random+0(AX), DX
 	MOVQ       DX, walker_random+0(AX)
-	MOVQ       $0xbf58476d1ce4e5b9, BX
-	MOVQ       $0x94d049bb133111eb, SI
-	MOVQ       DX, DI
-	SHRQ       $0x1e, DI
-	XORQ       DI, DX
-	IMULQ      BX, DX
-	MOVQ       DX, BX
-	SHRQ       $0x1b, BX
-	XORQ       BX, DX
+	MOVQ       $0xbf58476d1ce4e5b9, SI
+	MOVQ       $0x94d049bb133111eb, DI
+	MOVQ       DX, R8
+	SHRQ       $0x1e, R8
+	XORQ       R8, DX
 	IMULQ      SI, DX
-	MOVQ       DX, BX
-	SHRQ       $0x1f, BX
-	XORQ       BX, DX
-	MULXQ      walker_choices+0(AX), BX, DX
-	MOVQ       walker_before+0(AX), BX
+	MOVQ       DX, SI
+	SHRQ       $0x1b, SI
+	XORQ       SI, DX
+	IMULQ      DI, DX
+	MOVQ       DX, SI
+	SHRQ       $0x1f, SI
+	XORQ       SI, DX
+	MULXQ      walker_choices+0(AX), SI, DX
 	XORL       SI, SI
 	LEAL       8(SI), DI
 	CMPL       DX, (BX)(DI*4)
@@ -2586,8 +2624,8 @@ walker107:
 	CMPL       DX, (BX)(DI*4)
 	CMOVLCC    DI, SI
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, BX
+	SHLXQ      DX, BX, BX
 	MOVQ       walker_flippable+0(AX), DX
 	PDEPQ      (DX)(SI*8), BX, BX
 	MOVQ       walker_rows+0(AX), DX
@@ -2947,26 +2985,26 @@ forbidden118:
 	MOVQ first+0(FP), AX
 
 walker120:
+	MOVQ       walker_before+0(AX), BX
 	MOVQ       $0x9e3779b97f4a7c15, DX
 	ADDQ       walker_random+0(AX), DX
 	MOVQ       DX, walker_random+0(AX)
-	MOVQ       $0xbf58476d1ce4e5b9, BX
-	MOVQ       $0x94d049bb133111eb, SI
-	MOVQ       DX, DI
-	SHRQ       $0x1e, DI
-	XORQ       DI, DX
-	IMULQ      BX, DX
-	MOVQ       DX, BX
-	SHRQ       $0x1b, BX
-	XORQ       BX, DX
+	MOVQ       $0xbf58476d1ce4e5b9, SI
+	MOVQ       $0x94d049bb133111eb, DI
+	MOVQ       DX, R8
+	SHRQ       $0x1e, R8
+	XORQ       R8, DX
 	IMULQ      SI, DX
-	MOVQ       DX, BX
-	SHRQ       $0x1f, BX
-	XORQ       BX, DX
-	MULXQ      walker_choices+0(AX), BX, DX
-	MOVQ       BX, walker_fraction+0(AX)
+	MOVQ       DX, SI
+	SHRQ       $0x1b, SI
+	XORQ       SI, DX
+	IMULQ      DI, DX
+	MOVQ       DX, SI
+	SHRQ       $0x1f, SI
+	XORQ       SI, DX
+	MULXQ      walker_choices+0(AX), SI, DX
+	MOVQ       SI, walker_fraction+0(AX)
 	MOVQ       DX, walker_chosenRank+0(AX)
-	MOVQ       walker_before+0(AX), BX
 	XORL       SI, SI
 	LEAL       8(SI), DI
 	CMPL       DX, (BX)(DI*4)
@@ -2981,33 +3019,32 @@ walker120:
 	CMPL       DX, (BX)(DI*4)
 	CMOVLCC    DI, SI
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, DI
+	SHLXQ      DX, DI, DI
 	MOVQ       walker_flippable+0(AX), DX
-	PDEPQ      (DX)(SI*8), BX, BX
+	PDEPQ      (DX)(SI*8), DI, DI
 	MOVQ       walker_rows+0(AX), DX
-	MOVQ       (DX)(SI*8), DI
-	MOVQ       DI, R8
-	XORQ       BX, DI
-	MOVQ       DI, (DX)(SI*8)
-	ANDQ       BX, R8
-	NEGQ       R8
-	SBBQ       R8, R8
-	MOVQ       R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ     BX, BX
+	MOVQ       (DX)(SI*8), R8
+	MOVQ       R8, R9
+	XORQ       DI, R8
+	MOVQ       R8, (DX)(SI*8)
+	ANDQ       DI, R9
+	NEGQ       R9
+	SBBQ       R9, R9
+	MOVQ       R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ     DI, DI
 	SHLL       $0x06, SI
-	ADDL       SI, BX
-	SHLL       $0x05, BX
-	ADDQ       walker_columns+0(AX), BX
-	MOVQ       BX, walker_chosen+chosenFlip_column+0(AX)
-	PREFETCHT0 (BX)
-	MOVQ       walker_choices+0(AX), BX
-	DECQ       BX
+	ADDL       SI, DI
+	SHLL       $0x05, DI
+	ADDQ       walker_columns+0(AX), DI
+	MOVQ       DI, walker_chosen+chosenFlip_column+0(AX)
+	PREFETCHT0 (DI)
+	MOVQ       walker_choices+0(AX), SI
+	DECQ       SI
 	MOVQ       walker_fraction+0(AX), DX
-	MULXQ      BX, BX, DX
+	MULXQ      SI, SI, DX
 	CMPQ       DX, walker_chosenRank+0(AX)
 	SBBQ       $-1, DX
-	MOVQ       walker_before+0(AX), BX
 	XORL       SI, SI
 	LEAL       8(SI), DI
 	CMPL       DX, (BX)(DI*4)
@@ -3022,8 +3059,8 @@ walker120:
 	CMPL       DX, (BX)(DI*4)
 	CMOVLCC    DI, SI
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, BX
+	SHLXQ      DX, BX, BX
 	MOVQ       walker_flippable+0(AX), DX
 	PDEPQ      (DX)(SI*8), BX, BX
 	MOVQ       walker_rows+0(AX), DX
@@ -3559,24 +3596,24 @@ forbidden137:
 	MOVQ first+0(FP), AX
 
 walker139:
+	MOVQ       walker_before+0(AX), BX
 	MOVQ       $0x9e3779b97f4a7c15, DX
 	ADDQ       walker_random+0(AX), DX
 	MOVQ       DX, walker_random+0(AX)
-	MOVQ       $0xbf58476d1ce4e5b9, BX
-	MOVQ       $0x94d049bb133111eb, SI
-	MOVQ       DX, DI
-	SHRQ       $0x1e, DI
-	XORQ       DI, DX
-	IMULQ      BX, DX
-	MOVQ       DX, BX
-	SHRQ       $0x1b, BX
-	XORQ       BX, DX
+	MOVQ       $0xbf58476d1ce4e5b9, SI
+	MOVQ       $0x94d049bb133111eb, DI
+	MOVQ       DX, R8
+	SHRQ       $0x1e, R8
+	XORQ       R8, DX
 	IMULQ      SI, DX
-	MOVQ       DX, BX
-	SHRQ       $0x1f, BX
-	XORQ       BX, DX
-	MULXQ      walker_choices+0(AX), BX, DX
-	MOVQ       walker_before+0(AX), BX
+	MOVQ       DX, SI
+	SHRQ       $0x1b, SI
+	XORQ       SI, DX
+	IMULQ      DI, DX
+	MOVQ       DX, SI
+	SHRQ       $0x1f, SI
+	XORQ       SI, DX
+	MULXQ      walker_choices+0(AX), SI, DX
 	XORL       SI, SI
 	LEAL       12(SI), DI
 	CMPL       DX, (BX)(DI*4)
@@ -3594,8 +3631,8 @@ walker139:
 	CMPL       DX, (BX)(DI*4)
 	CMOVLCC    DI, SI
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, BX
+	SHLXQ      DX, BX, BX
 	MOVQ       walker_flippable+0(AX), DX
 	PDEPQ      (DX)(SI*8), BX, BX
 	MOVQ       walker_rows+0(AX), DX
@@ -4013,26 +4050,26 @@ forbidden150:
 	MOVQ first+0(FP), AX
 
 walker152:
+	MOVQ       walker_before+0(AX), BX
 	MOVQ       $0x9e3779b97f4a7c15, DX
 	ADDQ       walker_random+0(AX), DX
 	MOVQ       DX, walker_random+0(AX)
-	MOVQ       $0xbf58476d1ce4e5b9, BX
-	MOVQ       $0x94d049bb133111eb, SI
-	MOVQ       DX, DI
-	SHRQ       $0x1e, DI
-	XORQ       DI, DX
-	IMULQ      BX, DX
-	MOVQ       DX, BX
-	SHRQ       $0x1b, BX
-	XORQ       BX, DX
+	MOVQ       $0xbf58476d1ce4e5b9, SI
+	MOVQ       $0x94d049bb133111eb, DI
+	MOVQ       DX, R8
+	SHRQ       $0x1e, R8
+	XORQ       R8, DX
 	IMULQ      SI, DX
-	MOVQ       DX, BX
-	SHRQ       $0x1f, BX
-	XORQ       BX, DX
-	MULXQ      walker_choices+0(AX), BX, DX
-	MOVQ       BX, walker_fraction+0(AX)
+	MOVQ       DX, SI
+	SHRQ       $0x1b, SI
+	XORQ       SI, DX
+	IMULQ      DI, DX
+	MOVQ       DX, SI
+	SHRQ       $0x1f, SI
+	XORQ       SI, DX
+	MULXQ      walker_choices+0(AX), SI, DX
+	MOVQ       SI, walker_fraction+0(AX)
 	MOVQ       DX, walker_chosenRank+0(AX)
-	MOVQ       walker_before+0(AX), BX
 	XORL       SI, SI
 	LEAL       12(SI), DI
 	CMPL       DX, (BX)(DI*4)
@@ -4050,33 +4087,32 @@ walker152:
 	CMPL       DX, (BX)(DI*4)
 	CMOVLCC    DI, SI
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, DI
+	SHLXQ      DX, DI, DI
 	MOVQ       walker_flippable+0(AX), DX
-	PDEPQ      (DX)(SI*8), BX, BX
+	PDEPQ      (DX)(SI*8), DI, DI
 	MOVQ       walker_rows+0(AX), DX
-	MOVQ       (DX)(SI*8), DI
-	MOVQ       DI, R8
-	XORQ       BX, DI
-	MOVQ       DI, (DX)(SI*8)
-	ANDQ       BX, R8
-	NEGQ       R8
-	SBBQ       R8, R8
-	MOVQ       R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ     BX, BX
+	MOVQ       (DX)(SI*8), R8
+	MOVQ       R8, R9
+	XORQ       DI, R8
+	MOVQ       R8, (DX)(SI*8)
+	ANDQ       DI, R9
+	NEGQ       R9
+	SBBQ       R9, R9
+	MOVQ       R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ     DI, DI
 	SHLL       $0x06, SI
-	ADDL       SI, BX
-	SHLL       $0x05, BX
-	ADDQ       walker_columns+0(AX), BX
-	MOVQ       BX, walker_chosen+chosenFlip_column+0(AX)
-	PREFETCHT0 (BX)
-	MOVQ       walker_choices+0(AX), BX
-	DECQ       BX
+	ADDL       SI, DI
+	SHLL       $0x05, DI
+	ADDQ       walker_columns+0(AX), DI
+	MOVQ       DI, walker_chosen+chosenFlip_column+0(AX)
+	PREFETCHT0 (DI)
+	MOVQ       walker_choices+0(AX), SI
+	DECQ       SI
 	MOVQ       walker_fraction+0(AX), DX
-	MULXQ      BX, BX, DX
+	MULXQ      SI, SI, DX
 	CMPQ       DX, walker_chosenRank+0(AX)
 	SBBQ       $-1, DX
-	MOVQ       walker_before+0(AX), BX
 	XORL       SI, SI
 	LEAL       12(SI), DI
 	CMPL       DX, (BX)(DI*4)
@@ -4094,8 +4130,8 @@ walker152:
 	CMPL       DX, (BX)(DI*4)
 	CMOVLCC    DI, SI
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, BX
+	SHLXQ      DX, BX, BX
 	MOVQ       walker_flippable+0(AX), DX
 	PDEPQ      (DX)(SI*8), BX, BX
 	MOVQ       walker_rows+0(AX), DX
@@ -4553,24 +4589,24 @@ forbidden170:
 	MOVQ first+0(FP), AX
 
 walker172:
+	MOVQ  walker_before+0(AX), BX
 	MOVQ  $0x9e3779b97f4a7c15, DX
 	ADDQ  walker_random+0(AX), DX
 	MOVQ  DX, walker_random+0(AX)
-	MOVQ  $0xbf58476d1ce4e5b9, BX
-	MOVQ  $0x94d049bb133111eb, SI
-	MOVQ  DX, DI
-	SHRQ  $0x1e, DI
-	XORQ  DI, DX
-	IMULQ BX, DX
-	MOVQ  DX, BX
-	SHRQ  $0x1b, BX
-	XORQ  BX, DX
+	MOVQ  $0xbf58476d1ce4e5b9, SI
+	MOVQ  $0x94d049bb133111eb, DI
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
 	IMULQ SI, DX
-	MOVQ  DX, BX
-	SHRQ  $0x1f, BX
-	XORQ  BX, DX
-	MULXQ walker_choices+0(AX), BX, DX
-	MOVQ  walker_before+0(AX), BX
+	MOVQ  DX, SI
+	SHRQ  $0x1b, SI
+	XORQ  SI, DX
+	IMULQ DI, DX
+	MOVQ  DX, SI
+	SHRQ  $0x1f, SI
+	XORQ  SI, DX
+	MULXQ walker_choices+0(AX), SI, DX
 	XORL  SI, SI
 	MOVQ  walker_rowWords+0(AX), DI
 
@@ -4584,8 +4620,8 @@ bisect173:
 	CMPL       DI, $+1
 	JHI        bisect173
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, BX
+	SHLXQ      DX, BX, BX
 	MOVQ       walker_flippable+0(AX), DX
 	PDEPQ      (DX)(SI*8), BX, BX
 	MOVQ       walker_rows+0(AX), DX
@@ -4985,26 +5021,26 @@ forbidden185:
 	MOVQ first+0(FP), AX
 
 walker187:
+	MOVQ  walker_before+0(AX), BX
 	MOVQ  $0x9e3779b97f4a7c15, DX
 	ADDQ  walker_random+0(AX), DX
 	MOVQ  DX, walker_random+0(AX)
-	MOVQ  $0xbf58476d1ce4e5b9, BX
-	MOVQ  $0x94d049bb133111eb, SI
-	MOVQ  DX, DI
-	SHRQ  $0x1e, DI
-	XORQ  DI, DX
-	IMULQ BX, DX
-	MOVQ  DX, BX
-	SHRQ  $0x1b, BX
-	XORQ  BX, DX
+	MOVQ  $0xbf58476d1ce4e5b9, SI
+	MOVQ  $0x94d049bb133111eb, DI
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
 	IMULQ SI, DX
-	MOVQ  DX, BX
-	SHRQ  $0x1f, BX
-	XORQ  BX, DX
-	MULXQ walker_choices+0(AX), BX, DX
-	MOVQ  BX, walker_fraction+0(AX)
+	MOVQ  DX, SI
+	SHRQ  $0x1b, SI
+	XORQ  SI, DX
+	IMULQ DI, DX
+	MOVQ  DX, SI
+	SHRQ  $0x1f, SI
+	XORQ  SI, DX
+	MULXQ walker_choices+0(AX), SI, DX
+	MOVQ  SI, walker_fraction+0(AX)
 	MOVQ  DX, walker_chosenRank+0(AX)
-	MOVQ  walker_before+0(AX), BX
 	XORL  SI, SI
 	MOVQ  walker_rowWords+0(AX), DI
 
@@ -5018,33 +5054,32 @@ bisect188:
 	CMPL       DI, $+1
 	JHI        bisect188
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, DI
+	SHLXQ      DX, DI, DI
 	MOVQ       walker_flippable+0(AX), DX
-	PDEPQ      (DX)(SI*8), BX, BX
+	PDEPQ      (DX)(SI*8), DI, DI
 	MOVQ       walker_rows+0(AX), DX
-	MOVQ       (DX)(SI*8), DI
-	MOVQ       DI, R8
-	XORQ       BX, DI
-	MOVQ       DI, (DX)(SI*8)
-	ANDQ       BX, R8
-	NEGQ       R8
-	SBBQ       R8, R8
-	MOVQ       R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ     BX, BX
+	MOVQ       (DX)(SI*8), R8
+	MOVQ       R8, R9
+	XORQ       DI, R8
+	MOVQ       R8, (DX)(SI*8)
+	ANDQ       DI, R9
+	NEGQ       R9
+	SBBQ       R9, R9
+	MOVQ       R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ     DI, DI
 	SHLL       $0x06, SI
-	ADDL       SI, BX
-	SHLL       $0x05, BX
-	ADDQ       walker_columns+0(AX), BX
-	MOVQ       BX, walker_chosen+chosenFlip_column+0(AX)
-	PREFETCHT0 (BX)
-	MOVQ       walker_choices+0(AX), BX
-	DECQ       BX
+	ADDL       SI, DI
+	SHLL       $0x05, DI
+	ADDQ       walker_columns+0(AX), DI
+	MOVQ       DI, walker_chosen+chosenFlip_column+0(AX)
+	PREFETCHT0 (DI)
+	MOVQ       walker_choices+0(AX), SI
+	DECQ       SI
 	MOVQ       walker_fraction+0(AX), DX
-	MULXQ      BX, BX, DX
+	MULXQ      SI, SI, DX
 	CMPQ       DX, walker_chosenRank+0(AX)
 	SBBQ       $-1, DX
-	MOVQ       walker_before+0(AX), BX
 	XORL       SI, SI
 	MOVQ       walker_rowWords+0(AX), DI
 
@@ -5058,8 +5093,8 @@ bisect189:
 	CMPL       DI, $+1
 	JHI        bisect189
 	SUBL       (BX)(SI*4), DX
-	XORL       BX, BX
-	BTSQ       DX, BX
+	MOVQ       $+1, BX
+	SHLXQ      DX, BX, BX
 	MOVQ       walker_flippable+0(AX), DX
 	PDEPQ      (DX)(SI*8), BX, BX
 	MOVQ       walker_rows+0(AX), DX
@@ -5409,7 +5444,7 @@ halt161:
 	RET
 
 // func move128AVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, BMI, BMI2, CMOV, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI2, AVX512VL, BMI, BMI2, CMOV, POPCNT
 TEXT ·move128AVX512(SB), NOSPLIT, $0-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -5417,68 +5452,40 @@ TEXT ·move128AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	MOVQ         $+1, AX
-	VPBROADCASTD AX, Z3
+	VMOVDQU64    earlyRows<>+0(SB), Z3
+	VMOVDQU64    earlyRows<>+64(SB), Z4
+	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    evenPlaces<>+0(SB), Z5
-	VMOVDQU64    allCounts<>+0(SB), Z5
-	VMOVDQU64    countsUpToWord<>+0(SB), Z5
+	VPBROADCASTD AX, Z6
+	VMOVDQU64    evenPlaces<>+0(SB), Z7
+	VMOVDQU64    allCounts<>+0(SB), Z7
+	VMOVDQU64    countsUpToWord<>+0(SB), Z7
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
 
 walker199:
-	MOVQ      walker_tight+0(AX), DX
-	MOVQ      walker_tightWords+0(AX), BX
-	MOVQ      walker_tightRows+0(AX), SI
-	XORL      DI, DI
-	VMOVDQA64 Z3, Z5
+	MOVQ         walker_tight+0(AX), DX
+	MOVQ         walker_tightWords+0(AX), BX
+	MOVQ         walker_tightRows+0(AX), SI
+	XORL         DI, DI
+	MOVL         $0x00000001, R8
+	VPBROADCASTD R8, Z7
 
 word200:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, (SI)(DI*4)
-	CMPL          R8, $+8
-	JBE           listed201
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 32(SI)(DI*4)
-	CMPL          R8, $+16
-	JBE           listed201
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 64(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 96(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 128(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 160(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 192(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z10
-	VPADDD        Z5, Z10, Z10
-	VMOVDQU32     Y10, 224(SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z8
+	VPMOVZXBD     X8, Z9
+	VPADDD        Z7, Z9, Z9
+	VMOVDQU32     Y9, (SI)(DI*4)
 
-listed201:
+test202:
+	CMPL      R8, $+8
+	JHI       more201
 	ADDL      R8, DI
-	VPADDD    Z4, Z5, Z5
+	VPADDD    Z6, Z7, Z7
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word200
@@ -5488,13 +5495,13 @@ listed201:
 	TESTQ     AX, AX
 	JNZ       walker199
 	CMPQ      flipsPerMove+16(FP), $+1
-	JNE       double202
+	JNE       double203
 
-round203:
+round204:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker204:
+walker205:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
@@ -5507,92 +5514,104 @@ walker204:
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), X5
+	VMOVDQU64  (DX), X7
 	MOVQ       walker_tightRows+0(AX), R9
 	MOVQ       walker_tightCount+0(AX), R10
 	MOVL       (R9), R11
 	SHLL       $0x01, R11
-	VPXORQ     (DX)(R11*8), X5, X10
+	VPXORQ     (DX)(R11*8), X7, X8
 	MOVL       4(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       8(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       12(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       16(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       20(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	SUBQ       $+6, R10
-	JLE        forbidden205
+	JLE        forbidden206
 
-rows206:
+rows207:
 	MOVL       24(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       28(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       32(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       36(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	ADDQ       $+16, R9
 	SUBQ       $+4, R10
-	JGT        rows206
+	JGT        rows207
 
-forbidden205:
-	VPANDNQ   (BX), X10, X10
-	VMOVDQU64 X10, (SI)
-	POPCNTQ   (SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 4(DI)
-	POPCNTQ   8(SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 8(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+1
-	JLT       halt198
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker204
+forbidden206:
+	VPANDNQ      (BX), X8, X8
+	VMOVDQU64    X8, (SI)
+	POPCNTQ      (SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 4(DI)
+	POPCNTQ      8(SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 8(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+1
+	JLT          halt198
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker205
+	TESTQ        $+7, CX
+	JNZ          drawn208
+	VPBROADCASTQ CX, Z7
+	VPADDQ       oneToEight<>+0(SB), Z7, Z7
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z7, Z7
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker209:
+	VPADDQ.BCST  walker_random+0(AX), Z7, Z8
+	VPSRLQ       $0x1e, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z8, Z8
+	VPSRLQ       $0x1b, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z8, Z8
+	VPSRLQ       $0x1f, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z8, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker209
+
+drawn208:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker207:
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	ADDQ    walker_random+0(AX), DX
-	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
-	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
+walker210:
 	MOVQ    walker_before+0(AX), BX
+	MOVQ    CX, DX
+	ANDL    $+7, DX
+	MOVQ    -124(BX)(DX*8), DX
+	MULXQ   walker_choices+0(AX), SI, DX
 	XORL    SI, SI
 	LEAL    1(SI), DI
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -5612,257 +5631,184 @@ walker207:
 	MOVQ    BX, walker_chosen+chosenFlip_column+0(AX)
 	MOVQ    walker_next+0(AX), AX
 	TESTQ   AX, AX
-	JNZ     walker207
+	JNZ     walker210
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker208:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z5
-	VPSUBB     Z5, Z0, Z10
-	MOVQ       walker_slack+0(AX), BX
-	MOVQ       walker_ignored+0(AX), SI
-	MOVQ       walker_tight+0(AX), DI
-	MOVQ       walker_tightWords+0(AX), R8
-	MOVQ       walker_tightRows+0(AX), R9
-	XORL       R10, R10
-	VMOVDQA64  Z3, Z11
-
-block210:
+walker211:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z7
+	VPADDB        Z7, Z7, Z8
+	MOVQ          walker_slack+0(AX), BX
+	MOVQ          walker_tightLimits+0(AX), SI
+	MOVQ          walker_tight+0(AX), DI
+	MOVQ          walker_tightWords+0(AX), R8
+	MOVQ          walker_tightRows+0(AX), R9
+	XORL          R10, R10
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z6
-	VPADDB        (BX), Z6, Z6
-	VMOVDQU64     Z6, (BX)
-	VPCMPUB       $0x01, Z1, Z6, K1
-	KMOVQ         (SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        (BX), Z7, Z9
+	VPSUBB        Z8, Z9, K1, Z9
+	VMOVDQU64     Z9, (BX)
+	VPCMPUB       $0x01, (SI), Z9, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed211
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed211
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 64(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 96(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 128(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 160(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 192(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z12
-	VPADDD        Z11, Z12, Z12
-	VMOVDQU32     Y12, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z3, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VMOVDQU32     Y10, (R9)(R10*4)
 
-listed211:
+test214:
+	CMPL          R11, $+8
+	JHI           more213
 	ADDL          R11, R10
-	VPADDD        Z4, Z11, Z11
 	DECQ          R8
-	JZ            counted209
+	JZ            counted212
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z7
-	VPADDB        64(BX), Z7, Z7
-	VMOVDQU64     Z7, 64(BX)
-	VPCMPUB       $0x01, Z1, Z7, K1
-	KMOVQ         8(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        64(BX), Z7, Z9
+	VPSUBB        Z8, Z9, K1, Z9
+	VMOVDQU64     Z9, 64(BX)
+	VPCMPUB       $0x01, 64(SI), Z9, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed212
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed212
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 64(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 96(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 128(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 160(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 192(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z12
-	VPADDD        Z11, Z12, Z12
-	VMOVDQU32     Y12, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z4, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VMOVDQU32     Y10, (R9)(R10*4)
 
-listed212:
+test216:
+	CMPL          R11, $+8
+	JHI           more215
 	ADDL          R11, R10
-	VPADDD        Z4, Z11, Z11
 	DECQ          R8
-	JZ            counted209
+	JZ            counted212
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z8
-	VPADDB        128(BX), Z8, Z8
-	VMOVDQU64     Z8, 128(BX)
-	VPCMPUB       $0x01, Z1, Z8, K1
-	KMOVQ         16(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        128(BX), Z7, Z9
+	VPSUBB        Z8, Z9, K1, Z9
+	VMOVDQU64     Z9, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z9, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed213
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed213
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 64(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 96(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 128(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 160(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 192(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z12
-	VPADDD        Z11, Z12, Z12
-	VMOVDQU32     Y12, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z5, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VMOVDQU32     Y10, (R9)(R10*4)
 
-listed213:
-	ADDL          R11, R10
-	VPADDD        Z4, Z11, Z11
-	DECQ          R8
-	JZ            counted209
+test218:
+	CMPL         R11, $+8
+	JHI          more217
+	ADDL         R11, R10
+	DECQ         R8
+	JZ           counted212
+	MOVL         $0x000000c1, R11
+	VPBROADCASTD R11, Z9
+
+lastOfBlock219:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z9
-	VPADDB        192(BX), Z9, Z9
-	VMOVDQU64     Z9, 192(BX)
-	VPCMPUB       $0x01, Z1, Z9, K1
-	KMOVQ         24(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        192(BX), Z7, Z10
+	VPSUBB        Z8, Z10, K1, Z10
+	VMOVDQU64     Z10, 192(BX)
+	VPCMPUB       $0x01, 192(SI), Z10, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z10
+	VPMOVZXBD     X10, Z11
+	VPADDD        Z9, Z11, Z11
+	VMOVDQU32     Y11, (R9)(R10*4)
+
+test221:
 	CMPL          R11, $+8
-	JBE           listed214
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed214
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 64(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 96(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 128(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 160(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 192(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z12
-	VPADDD        Z11, Z12, Z12
-	VMOVDQU32     Y12, 224(R9)(R10*4)
+	JHI           more220
+	ADDL          R11, R10
+	VPADDD        Z6, Z9, Z9
+	DECQ          R8
+	JZ            counted212
+	MOVQ          walker_n+0(AX), R11
+	SHLQ          $0x05, R11
+	ADDQ          R11, DX
+	ADDQ          $+256, BX
+	ADDQ          $+256, SI
+	ADDQ          $+32, DI
+	KMOVQ         (DX), K1
+	VPADDB        (BX), Z7, Z10
+	VPSUBB        Z8, Z10, K1, Z10
+	VMOVDQU64     Z10, (BX)
+	VPCMPUB       $0x01, (SI), Z10, K1
+	KMOVQ         K1, (DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z10
+	VPMOVZXBD     X10, Z11
+	VPADDD        Z9, Z11, Z11
+	VMOVDQU32     Y11, (R9)(R10*4)
 
-listed214:
+test223:
+	CMPL          R11, $+8
+	JHI           more222
+	ADDL          R11, R10
+	VPADDD        Z6, Z9, Z9
+	DECQ          R8
+	JZ            counted212
+	KMOVQ         8(DX), K1
+	VPADDB        64(BX), Z7, Z10
+	VPSUBB        Z8, Z10, K1, Z10
+	VMOVDQU64     Z10, 64(BX)
+	VPCMPUB       $0x01, 64(SI), Z10, K1
+	KMOVQ         K1, 8(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z10
+	VPMOVZXBD     X10, Z11
+	VPADDD        Z9, Z11, Z11
+	VMOVDQU32     Y11, (R9)(R10*4)
+
+test225:
+	CMPL          R11, $+8
+	JHI           more224
+	ADDL          R11, R10
+	VPADDD        Z6, Z9, Z9
+	DECQ          R8
+	JZ            counted212
+	KMOVQ         16(DX), K1
+	VPADDB        128(BX), Z7, Z10
+	VPSUBB        Z8, Z10, K1, Z10
+	VMOVDQU64     Z10, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z10, K1
+	KMOVQ         K1, 16(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z10
+	VPMOVZXBD     X10, Z11
+	VPADDD        Z9, Z11, Z11
+	VMOVDQU32     Y11, (R9)(R10*4)
+
+test227:
+	CMPL   R11, $+8
+	JHI    more226
 	ADDL   R11, R10
-	VPADDD Z4, Z11, Z11
+	VPADDD Z6, Z9, Z9
 	DECQ   R8
-	JZ     counted209
-	MOVQ   walker_n+0(AX), R11
-	SHLQ   $0x05, R11
-	ADDQ   R11, DX
-	ADDQ   $+256, BX
-	ADDQ   $+32, SI
-	ADDQ   $+32, DI
-	JMP    block210
+	JZ     counted212
+	JMP    lastOfBlock219
 
-counted209:
+counted212:
 	VMOVDQU32 Y0, (R9)(R10*4)
 	MOVQ      R10, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker208
+	JNZ       walker211
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round203
+	JLT       round204
 	JMP       halt198
 
-double202:
-round215:
+double203:
+round228:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker216:
+walker229:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
@@ -5875,125 +5821,136 @@ walker216:
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), X5
+	VMOVDQU64  (DX), X7
 	MOVQ       walker_tightRows+0(AX), R9
 	MOVQ       walker_tightCount+0(AX), R10
 	MOVL       (R9), R11
 	SHLL       $0x01, R11
-	VPXORQ     (DX)(R11*8), X5, X10
+	VPXORQ     (DX)(R11*8), X7, X8
 	MOVL       4(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       8(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       12(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       16(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       20(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	SUBQ       $+6, R10
-	JLE        forbidden217
+	JLE        forbidden230
 
-rows218:
+rows231:
 	MOVL       24(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       28(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       32(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	MOVL       36(R9), R11
 	SHLL       $0x01, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), X5, X10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), X7, X8
 	ADDQ       $+16, R9
 	SUBQ       $+4, R10
-	JGT        rows218
+	JGT        rows231
 
-forbidden217:
-	VPANDNQ   (BX), X10, X10
-	VMOVDQU64 X10, (SI)
-	POPCNTQ   (SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 4(DI)
-	POPCNTQ   8(SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 8(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+2
-	JLT       halt198
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker216
+forbidden230:
+	VPANDNQ      (BX), X8, X8
+	VMOVDQU64    X8, (SI)
+	POPCNTQ      (SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 4(DI)
+	POPCNTQ      8(SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 8(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+2
+	JLT          halt198
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker229
+	TESTQ        $+7, CX
+	JNZ          drawn232
+	VPBROADCASTQ CX, Z7
+	VPADDQ       oneToEight<>+0(SB), Z7, Z7
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z7, Z7
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker233:
+	VPADDQ.BCST  walker_random+0(AX), Z7, Z8
+	VPSRLQ       $0x1e, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z8, Z8
+	VPSRLQ       $0x1b, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z8, Z8
+	VPSRLQ       $0x1f, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z8, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker233
+
+drawn232:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker219:
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	ADDQ    walker_random+0(AX), DX
-	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
-	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
-	MOVQ    BX, walker_fraction+0(AX)
-	MOVQ    DX, walker_chosenRank+0(AX)
+walker234:
 	MOVQ    walker_before+0(AX), BX
+	MOVQ    CX, DX
+	ANDL    $+7, DX
+	MOVQ    -124(BX)(DX*8), DX
+	MULXQ   walker_choices+0(AX), SI, DX
+	MOVQ    SI, walker_fraction+0(AX)
+	MOVQ    DX, walker_chosenRank+0(AX)
 	XORL    SI, SI
 	LEAL    1(SI), DI
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, DI
+	SHLXQ   DX, DI, DI
 	MOVQ    walker_flippable+0(AX), DX
-	PDEPQ   (DX)(SI*8), BX, BX
+	PDEPQ   (DX)(SI*8), DI, DI
 	MOVQ    walker_rows+0(AX), DX
-	MOVQ    (DX)(SI*8), DI
-	MOVQ    DI, R8
-	XORQ    BX, DI
-	MOVQ    DI, (DX)(SI*8)
-	ANDQ    BX, R8
-	NEGQ    R8
-	SBBQ    R8, R8
-	MOVQ    R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ  BX, BX
+	MOVQ    (DX)(SI*8), R8
+	MOVQ    R8, R9
+	XORQ    DI, R8
+	MOVQ    R8, (DX)(SI*8)
+	ANDQ    DI, R9
+	NEGQ    R9
+	SBBQ    R9, R9
+	MOVQ    R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ  DI, DI
 	SHLL    $0x06, SI
-	ADDL    SI, BX
-	SHLL    $0x05, BX
-	ADDQ    walker_columns+0(AX), BX
-	MOVQ    BX, walker_chosen+chosenFlip_column+0(AX)
-	MOVQ    walker_choices+0(AX), BX
-	DECQ    BX
+	ADDL    SI, DI
+	SHLL    $0x05, DI
+	ADDQ    walker_columns+0(AX), DI
+	MOVQ    DI, walker_chosen+chosenFlip_column+0(AX)
+	MOVQ    walker_choices+0(AX), SI
+	DECQ    SI
 	MOVQ    walker_fraction+0(AX), DX
-	MULXQ   BX, BX, DX
+	MULXQ   SI, SI, DX
 	CMPQ    DX, walker_chosenRank+0(AX)
 	SBBQ    $-1, DX
-	MOVQ    walker_before+0(AX), BX
 	XORL    SI, SI
 	LEAL    1(SI), DI
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -6013,201 +5970,201 @@ walker219:
 	MOVQ    BX, walker_chosen+chosenFlip_column+16(AX)
 	MOVQ    walker_next+0(AX), AX
 	TESTQ   AX, AX
-	JNZ     walker219
+	JNZ     walker234
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker220:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z5
-	VPSUBB     Z5, Z0, Z10
-	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z11
-	VPSUBB     Z11, Z0, Z16
-	MOVQ       walker_slack+0(AX), SI
-	MOVQ       walker_ignored+0(AX), DI
-	MOVQ       walker_tight+0(AX), R8
-	MOVQ       walker_tightWords+0(AX), R9
-	MOVQ       walker_tightRows+0(AX), R10
-	XORL       R11, R11
-	VMOVDQA64  Z3, Z17
-
-block222:
+walker235:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z7
+	VPADDB        Z7, Z7, Z8
+	MOVQ          walker_chosen+chosenFlip_column+16(AX), BX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+16(AX), Z1, Z9
+	VPADDB        Z9, Z9, Z10
+	MOVQ          walker_slack+0(AX), SI
+	MOVQ          walker_tightLimits+0(AX), DI
+	MOVQ          walker_tight+0(AX), R8
+	MOVQ          walker_tightWords+0(AX), R9
+	MOVQ          walker_tightRows+0(AX), R10
+	XORL          R11, R11
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z6
-	VPADDB        (SI), Z6, Z6
+	VPADDB        (SI), Z7, Z11
+	VPSUBB        Z8, Z11, K1, Z11
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z16, Z11, K1, Z7
-	VPADDB        Z6, Z7, Z7
-	VMOVDQU64     Z7, (SI)
-	VPCMPUB       $0x02, Z1, Z7, K1
-	KMOVQ         (DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z11, Z9, Z11
+	VPSUBB        Z10, Z11, K1, Z11
+	VMOVDQU64     Z11, (SI)
+	VPCMPUB       $0x01, (DI), Z11, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed223
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed223
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 128(R10)(R11*4)
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z18
-	VPADDD        Z17, Z18, Z18
-	VMOVDQU32     Z18, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z3, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VMOVDQU32     Z12, (R10)(R11*4)
 
-listed223:
+test238:
+	CMPL          R12, $+16
+	JHI           more237
 	ADDL          R12, R11
-	VPADDD        Z4, Z17, Z17
 	DECQ          R9
-	JZ            counted221
+	JZ            counted236
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z8
-	VPADDB        64(SI), Z8, Z8
+	VPADDB        64(SI), Z7, Z11
+	VPSUBB        Z8, Z11, K1, Z11
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z16, Z11, K1, Z9
-	VPADDB        Z8, Z9, Z9
-	VMOVDQU64     Z9, 64(SI)
-	VPCMPUB       $0x02, Z1, Z9, K1
-	KMOVQ         8(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z11, Z9, Z11
+	VPSUBB        Z10, Z11, K1, Z11
+	VMOVDQU64     Z11, 64(SI)
+	VPCMPUB       $0x01, 64(DI), Z11, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed224
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed224
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 128(R10)(R11*4)
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z18
-	VPADDD        Z17, Z18, Z18
-	VMOVDQU32     Z18, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z4, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VMOVDQU32     Z12, (R10)(R11*4)
 
-listed224:
+test240:
+	CMPL          R12, $+16
+	JHI           more239
 	ADDL          R12, R11
-	VPADDD        Z4, Z17, Z17
 	DECQ          R9
-	JZ            counted221
+	JZ            counted236
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z12
-	VPADDB        128(SI), Z12, Z12
+	VPADDB        128(SI), Z7, Z11
+	VPSUBB        Z8, Z11, K1, Z11
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z16, Z11, K1, Z13
-	VPADDB        Z12, Z13, Z13
-	VMOVDQU64     Z13, 128(SI)
-	VPCMPUB       $0x02, Z1, Z13, K1
-	KMOVQ         16(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z11, Z9, Z11
+	VPSUBB        Z10, Z11, K1, Z11
+	VMOVDQU64     Z11, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z11, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed225
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed225
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 128(R10)(R11*4)
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z18
-	VPADDD        Z17, Z18, Z18
-	VMOVDQU32     Z18, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z5, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VMOVDQU32     Z12, (R10)(R11*4)
 
-listed225:
-	ADDL          R12, R11
-	VPADDD        Z4, Z17, Z17
-	DECQ          R9
-	JZ            counted221
+test242:
+	CMPL         R12, $+16
+	JHI          more241
+	ADDL         R12, R11
+	DECQ         R9
+	JZ           counted236
+	MOVL         $0x000000c1, R12
+	VPBROADCASTD R12, Z11
+
+lastOfBlock243:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z14
-	VPADDB        192(SI), Z14, Z14
+	VPADDB        192(SI), Z7, Z12
+	VPSUBB        Z8, Z12, K1, Z12
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z16, Z11, K1, Z15
-	VPADDB        Z14, Z15, Z15
-	VMOVDQU64     Z15, 192(SI)
-	VPCMPUB       $0x02, Z1, Z15, K1
-	KMOVQ         24(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z12, Z9, Z12
+	VPSUBB        Z10, Z12, K1, Z12
+	VMOVDQU64     Z12, 192(SI)
+	VPCMPUB       $0x01, 192(DI), Z12, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VPADDD        Z11, Z13, Z13
+	VMOVDQU32     Z13, (R10)(R11*4)
+
+test245:
 	CMPL          R12, $+16
-	JBE           listed226
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed226
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 128(R10)(R11*4)
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z18
-	VPADDD        Z17, Z18, Z18
-	VMOVDQU32     Z18, 192(R10)(R11*4)
+	JHI           more244
+	ADDL          R12, R11
+	VPADDD        Z6, Z11, Z11
+	DECQ          R9
+	JZ            counted236
+	MOVQ          walker_n+0(AX), R12
+	SHLQ          $0x05, R12
+	ADDQ          R12, DX
+	ADDQ          R12, BX
+	ADDQ          $+256, SI
+	ADDQ          $+256, DI
+	ADDQ          $+32, R8
+	KMOVQ         (DX), K1
+	VPADDB        (SI), Z7, Z12
+	VPSUBB        Z8, Z12, K1, Z12
+	KMOVQ         (BX), K1
+	VPADDB        Z12, Z9, Z12
+	VPSUBB        Z10, Z12, K1, Z12
+	VMOVDQU64     Z12, (SI)
+	VPCMPUB       $0x01, (DI), Z12, K1
+	KMOVQ         K1, (R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VPADDD        Z11, Z13, Z13
+	VMOVDQU32     Z13, (R10)(R11*4)
 
-listed226:
+test247:
+	CMPL          R12, $+16
+	JHI           more246
+	ADDL          R12, R11
+	VPADDD        Z6, Z11, Z11
+	DECQ          R9
+	JZ            counted236
+	KMOVQ         8(DX), K1
+	VPADDB        64(SI), Z7, Z12
+	VPSUBB        Z8, Z12, K1, Z12
+	KMOVQ         8(BX), K1
+	VPADDB        Z12, Z9, Z12
+	VPSUBB        Z10, Z12, K1, Z12
+	VMOVDQU64     Z12, 64(SI)
+	VPCMPUB       $0x01, 64(DI), Z12, K1
+	KMOVQ         K1, 8(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VPADDD        Z11, Z13, Z13
+	VMOVDQU32     Z13, (R10)(R11*4)
+
+test249:
+	CMPL          R12, $+16
+	JHI           more248
+	ADDL          R12, R11
+	VPADDD        Z6, Z11, Z11
+	DECQ          R9
+	JZ            counted236
+	KMOVQ         16(DX), K1
+	VPADDB        128(SI), Z7, Z12
+	VPSUBB        Z8, Z12, K1, Z12
+	KMOVQ         16(BX), K1
+	VPADDB        Z12, Z9, Z12
+	VPSUBB        Z10, Z12, K1, Z12
+	VMOVDQU64     Z12, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z12, K1
+	KMOVQ         K1, 16(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VPADDD        Z11, Z13, Z13
+	VMOVDQU32     Z13, (R10)(R11*4)
+
+test251:
+	CMPL   R12, $+16
+	JHI    more250
 	ADDL   R12, R11
-	VPADDD Z4, Z17, Z17
+	VPADDD Z6, Z11, Z11
 	DECQ   R9
-	JZ     counted221
-	MOVQ   walker_n+0(AX), R12
-	SHLQ   $0x05, R12
-	ADDQ   R12, DX
-	ADDQ   R12, BX
-	ADDQ   $+256, SI
-	ADDQ   $+32, DI
-	ADDQ   $+32, R8
-	JMP    block222
+	JZ     counted236
+	JMP    lastOfBlock243
 
-counted221:
+counted236:
 	VMOVDQU32 Y0, (R10)(R11*4)
 	MOVQ      R11, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker220
+	JNZ       walker235
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round215
+	JLT       round228
 
 	// Here the walker is the nil that ends the list.
 halt198:
@@ -6216,8 +6173,137 @@ halt198:
 	VZEROUPPER
 	RET
 
+more201:
+	ADDL      $+8, DI
+	SUBL      $+8, R8
+	VALIGND   $0x02, Z8, Z8, Z8
+	VPMOVZXBD X8, Z9
+	VPADDD    Z7, Z9, Z9
+	VMOVDQU32 Y9, (SI)(DI*4)
+	JMP       test202
+
+more213:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z9, Z9, Z9
+	VPMOVZXBD X9, Z10
+	VMOVDQU32 Y10, (R9)(R10*4)
+	JMP       test214
+
+more215:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z9, Z9, Z9
+	VPMOVZXBD X9, Z10
+	VMOVDQU32 Y10, (R9)(R10*4)
+	JMP       test216
+
+more217:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z9, Z9, Z9
+	VPMOVZXBD X9, Z10
+	VMOVDQU32 Y10, (R9)(R10*4)
+	JMP       test218
+
+more220:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z10, Z10, Z10
+	VPMOVZXBD X10, Z11
+	VPADDD    Z9, Z11, Z11
+	VMOVDQU32 Y11, (R9)(R10*4)
+	JMP       test221
+
+more222:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z10, Z10, Z10
+	VPMOVZXBD X10, Z11
+	VPADDD    Z9, Z11, Z11
+	VMOVDQU32 Y11, (R9)(R10*4)
+	JMP       test223
+
+more224:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z10, Z10, Z10
+	VPMOVZXBD X10, Z11
+	VPADDD    Z9, Z11, Z11
+	VMOVDQU32 Y11, (R9)(R10*4)
+	JMP       test225
+
+more226:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z10, Z10, Z10
+	VPMOVZXBD X10, Z11
+	VPADDD    Z9, Z11, Z11
+	VMOVDQU32 Y11, (R9)(R10*4)
+	JMP       test227
+
+more237:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VMOVDQU32 Z12, (R10)(R11*4)
+	JMP       test238
+
+more239:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VMOVDQU32 Z12, (R10)(R11*4)
+	JMP       test240
+
+more241:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VMOVDQU32 Z12, (R10)(R11*4)
+	JMP       test242
+
+more244:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VPADDD    Z11, Z13, Z13
+	VMOVDQU32 Z13, (R10)(R11*4)
+	JMP       test245
+
+more246:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VPADDD    Z11, Z13, Z13
+	VMOVDQU32 Z13, (R10)(R11*4)
+	JMP       test247
+
+more248:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VPADDD    Z11, Z13, Z13
+	VMOVDQU32 Z13, (R10)(R11*4)
+	JMP       test249
+
+more250:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VPADDD    Z11, Z13, Z13
+	VMOVDQU32 Z13, (R10)(R11*4)
+	JMP       test251
+
 // func move256AVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, BMI, BMI2, CMOV, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI2, AVX512VL, BMI, BMI2, CMOV, POPCNT
 TEXT ·move256AVX512(SB), NOSPLIT, $0-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -6225,181 +6311,165 @@ TEXT ·move256AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	MOVQ         $+1, AX
-	VPBROADCASTD AX, Z3
+	VMOVDQU64    earlyRows<>+0(SB), Z3
+	VMOVDQU64    earlyRows<>+64(SB), Z4
+	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    evenPlaces<>+0(SB), Z5
-	VMOVDQU64    allCounts<>+0(SB), Z5
-	VMOVDQU64    countsUpToWord<>+0(SB), Z5
+	VPBROADCASTD AX, Z6
+	VMOVDQU64    evenPlaces<>+0(SB), Z7
+	VMOVDQU64    allCounts<>+0(SB), Z7
+	VMOVDQU64    countsUpToWord<>+0(SB), Z7
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker228:
-	MOVQ      walker_tight+0(AX), DX
-	MOVQ      walker_tightWords+0(AX), BX
-	MOVQ      walker_tightRows+0(AX), SI
-	XORL      DI, DI
-	VMOVDQA64 Z3, Z5
+walker253:
+	MOVQ         walker_tight+0(AX), DX
+	MOVQ         walker_tightWords+0(AX), BX
+	MOVQ         walker_tightRows+0(AX), SI
+	XORL         DI, DI
+	MOVL         $0x00000001, R8
+	VPBROADCASTD R8, Z7
 
-word229:
+word254:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, (SI)(DI*4)
-	CMPL          R8, $+8
-	JBE           listed230
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 32(SI)(DI*4)
-	CMPL          R8, $+16
-	JBE           listed230
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 64(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 96(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 128(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 160(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z11
-	VPADDD        Z5, Z11, Z11
-	VMOVDQU32     Y11, 192(SI)(DI*4)
-	VALIGND       $0x02, Z10, Z10, Z10
-	VPMOVZXBD     X10, Z10
-	VPADDD        Z5, Z10, Z10
-	VMOVDQU32     Y10, 224(SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z8
+	VPMOVZXBD     X8, Z9
+	VPADDD        Z7, Z9, Z9
+	VMOVDQU32     Y9, (SI)(DI*4)
 
-listed230:
+test256:
+	CMPL      R8, $+8
+	JHI       more255
 	ADDL      R8, DI
-	VPADDD    Z4, Z5, Z5
+	VPADDD    Z6, Z7, Z7
 	ADDQ      $+8, DX
 	DECQ      BX
-	JNZ       word229
+	JNZ       word254
 	VMOVDQU32 Y0, (SI)(DI*4)
 	MOVQ      DI, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker228
+	JNZ       walker253
 	CMPQ      flipsPerMove+16(FP), $+1
-	JNE       double231
+	JNE       double257
 
-round232:
+round258:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker233:
+walker259:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
-	JNZ        halt227
+	JNZ        halt252
 	MOVQ       walker_tightCount+0(AX), DX
 	CMPQ       DX, walker_fewest+0(AX)
-	JLT        halt227
+	JLT        halt252
 	MOVQ       walker_rows+0(AX), DX
 	MOVQ       walker_inside+0(AX), BX
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Y5
+	VMOVDQU64  (DX), Y7
 	MOVQ       walker_tightRows+0(AX), R9
 	MOVQ       walker_tightCount+0(AX), R10
 	MOVL       (R9), R11
 	SHLL       $0x02, R11
-	VPXORQ     (DX)(R11*8), Y5, Y10
+	VPXORQ     (DX)(R11*8), Y7, Y8
 	MOVL       4(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       8(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       12(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       16(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       20(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	SUBQ       $+6, R10
-	JLE        forbidden234
+	JLE        forbidden260
 
-rows235:
+rows261:
 	MOVL       24(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       28(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       32(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       36(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	ADDQ       $+16, R9
 	SUBQ       $+4, R10
-	JGT        rows235
+	JGT        rows261
 
-forbidden234:
-	VPANDNQ   (BX), Y10, Y10
-	VMOVDQU64 Y10, (SI)
-	POPCNTQ   (SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 4(DI)
-	POPCNTQ   8(SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 8(DI)
-	POPCNTQ   16(SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 12(DI)
-	POPCNTQ   24(SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 16(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+1
-	JLT       halt227
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker233
+forbidden260:
+	VPANDNQ      (BX), Y8, Y8
+	VMOVDQU64    Y8, (SI)
+	POPCNTQ      (SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 4(DI)
+	POPCNTQ      8(SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 8(DI)
+	POPCNTQ      16(SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 12(DI)
+	POPCNTQ      24(SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 16(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+1
+	JLT          halt252
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker259
+	TESTQ        $+7, CX
+	JNZ          drawn262
+	VPBROADCASTQ CX, Z7
+	VPADDQ       oneToEight<>+0(SB), Z7, Z7
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z7, Z7
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker263:
+	VPADDQ.BCST  walker_random+0(AX), Z7, Z8
+	VPSRLQ       $0x1e, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z8, Z8
+	VPSRLQ       $0x1b, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z8, Z8
+	VPSRLQ       $0x1f, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z8, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker263
+
+drawn262:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker236:
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	ADDQ    walker_random+0(AX), DX
-	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
-	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
+walker264:
 	MOVQ    walker_before+0(AX), BX
+	MOVQ    CX, DX
+	ANDL    $+7, DX
+	MOVQ    -124(BX)(DX*8), DX
+	MULXQ   walker_choices+0(AX), SI, DX
 	XORL    SI, SI
 	LEAL    2(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -6408,8 +6478,8 @@ walker236:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -6429,356 +6499,295 @@ walker236:
 	MOVQ    BX, walker_chosen+chosenFlip_column+0(AX)
 	MOVQ    walker_next+0(AX), AX
 	TESTQ   AX, AX
-	JNZ     walker236
+	JNZ     walker264
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker237:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z5
-	VPSUBB     Z5, Z0, Z10
-	MOVQ       walker_slack+0(AX), BX
-	MOVQ       walker_ignored+0(AX), SI
-	MOVQ       walker_tight+0(AX), DI
-	MOVQ       walker_tightWords+0(AX), R8
-	MOVQ       walker_tightRows+0(AX), R9
-	XORL       R10, R10
-	VMOVDQA64  Z3, Z11
-
-block239:
+walker265:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z7
+	VPADDB        Z7, Z7, Z8
+	MOVQ          walker_slack+0(AX), BX
+	MOVQ          walker_tightLimits+0(AX), SI
+	MOVQ          walker_tight+0(AX), DI
+	MOVQ          walker_tightWords+0(AX), R8
+	MOVQ          walker_tightRows+0(AX), R9
+	XORL          R10, R10
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z6
-	VPADDB        (BX), Z6, Z6
-	VMOVDQU64     Z6, (BX)
-	VPCMPUB       $0x01, Z1, Z6, K1
-	KMOVQ         (SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        (BX), Z7, Z9
+	VPSUBB        Z8, Z9, K1, Z9
+	VMOVDQU64     Z9, (BX)
+	VPCMPUB       $0x01, (SI), Z9, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed240
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed240
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 64(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 96(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 128(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 160(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 192(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z12
-	VPADDD        Z11, Z12, Z12
-	VMOVDQU32     Y12, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z3, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VMOVDQU32     Y10, (R9)(R10*4)
 
-listed240:
+test268:
+	CMPL          R11, $+8
+	JHI           more267
 	ADDL          R11, R10
-	VPADDD        Z4, Z11, Z11
 	DECQ          R8
-	JZ            counted238
+	JZ            counted266
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z7
-	VPADDB        64(BX), Z7, Z7
-	VMOVDQU64     Z7, 64(BX)
-	VPCMPUB       $0x01, Z1, Z7, K1
-	KMOVQ         8(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        64(BX), Z7, Z9
+	VPSUBB        Z8, Z9, K1, Z9
+	VMOVDQU64     Z9, 64(BX)
+	VPCMPUB       $0x01, 64(SI), Z9, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed241
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed241
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 64(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 96(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 128(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 160(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 192(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z12
-	VPADDD        Z11, Z12, Z12
-	VMOVDQU32     Y12, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z4, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VMOVDQU32     Y10, (R9)(R10*4)
 
-listed241:
+test270:
+	CMPL          R11, $+8
+	JHI           more269
 	ADDL          R11, R10
-	VPADDD        Z4, Z11, Z11
 	DECQ          R8
-	JZ            counted238
+	JZ            counted266
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z8
-	VPADDB        128(BX), Z8, Z8
-	VMOVDQU64     Z8, 128(BX)
-	VPCMPUB       $0x01, Z1, Z8, K1
-	KMOVQ         16(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        128(BX), Z7, Z9
+	VPSUBB        Z8, Z9, K1, Z9
+	VMOVDQU64     Z9, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z9, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed242
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed242
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 64(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 96(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 128(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 160(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 192(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z12
-	VPADDD        Z11, Z12, Z12
-	VMOVDQU32     Y12, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z5, K1, Z9
+	VPMOVZXBD     X9, Z10
+	VMOVDQU32     Y10, (R9)(R10*4)
 
-listed242:
-	ADDL          R11, R10
-	VPADDD        Z4, Z11, Z11
-	DECQ          R8
-	JZ            counted238
+test272:
+	CMPL         R11, $+8
+	JHI          more271
+	ADDL         R11, R10
+	DECQ         R8
+	JZ           counted266
+	MOVL         $0x000000c1, R11
+	VPBROADCASTD R11, Z9
+
+lastOfBlock273:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z9
-	VPADDB        192(BX), Z9, Z9
-	VMOVDQU64     Z9, 192(BX)
-	VPCMPUB       $0x01, Z1, Z9, K1
-	KMOVQ         24(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        192(BX), Z7, Z10
+	VPSUBB        Z8, Z10, K1, Z10
+	VMOVDQU64     Z10, 192(BX)
+	VPCMPUB       $0x01, 192(SI), Z10, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z10
+	VPMOVZXBD     X10, Z11
+	VPADDD        Z9, Z11, Z11
+	VMOVDQU32     Y11, (R9)(R10*4)
+
+test275:
 	CMPL          R11, $+8
-	JBE           listed243
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed243
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 64(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 96(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 128(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 160(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z13
-	VPADDD        Z11, Z13, Z13
-	VMOVDQU32     Y13, 192(R9)(R10*4)
-	VALIGND       $0x02, Z12, Z12, Z12
-	VPMOVZXBD     X12, Z12
-	VPADDD        Z11, Z12, Z12
-	VMOVDQU32     Y12, 224(R9)(R10*4)
+	JHI           more274
+	ADDL          R11, R10
+	VPADDD        Z6, Z9, Z9
+	DECQ          R8
+	JZ            counted266
+	MOVQ          walker_n+0(AX), R11
+	SHLQ          $0x05, R11
+	ADDQ          R11, DX
+	ADDQ          $+256, BX
+	ADDQ          $+256, SI
+	ADDQ          $+32, DI
+	KMOVQ         (DX), K1
+	VPADDB        (BX), Z7, Z10
+	VPSUBB        Z8, Z10, K1, Z10
+	VMOVDQU64     Z10, (BX)
+	VPCMPUB       $0x01, (SI), Z10, K1
+	KMOVQ         K1, (DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z10
+	VPMOVZXBD     X10, Z11
+	VPADDD        Z9, Z11, Z11
+	VMOVDQU32     Y11, (R9)(R10*4)
 
-listed243:
+test277:
+	CMPL          R11, $+8
+	JHI           more276
+	ADDL          R11, R10
+	VPADDD        Z6, Z9, Z9
+	DECQ          R8
+	JZ            counted266
+	KMOVQ         8(DX), K1
+	VPADDB        64(BX), Z7, Z10
+	VPSUBB        Z8, Z10, K1, Z10
+	VMOVDQU64     Z10, 64(BX)
+	VPCMPUB       $0x01, 64(SI), Z10, K1
+	KMOVQ         K1, 8(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z10
+	VPMOVZXBD     X10, Z11
+	VPADDD        Z9, Z11, Z11
+	VMOVDQU32     Y11, (R9)(R10*4)
+
+test279:
+	CMPL          R11, $+8
+	JHI           more278
+	ADDL          R11, R10
+	VPADDD        Z6, Z9, Z9
+	DECQ          R8
+	JZ            counted266
+	KMOVQ         16(DX), K1
+	VPADDB        128(BX), Z7, Z10
+	VPSUBB        Z8, Z10, K1, Z10
+	VMOVDQU64     Z10, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z10, K1
+	KMOVQ         K1, 16(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z10
+	VPMOVZXBD     X10, Z11
+	VPADDD        Z9, Z11, Z11
+	VMOVDQU32     Y11, (R9)(R10*4)
+
+test281:
+	CMPL   R11, $+8
+	JHI    more280
 	ADDL   R11, R10
-	VPADDD Z4, Z11, Z11
+	VPADDD Z6, Z9, Z9
 	DECQ   R8
-	JZ     counted238
-	MOVQ   walker_n+0(AX), R11
-	SHLQ   $0x05, R11
-	ADDQ   R11, DX
-	ADDQ   $+256, BX
-	ADDQ   $+32, SI
-	ADDQ   $+32, DI
-	JMP    block239
+	JZ     counted266
+	JMP    lastOfBlock273
 
-counted238:
+counted266:
 	VMOVDQU32 Y0, (R9)(R10*4)
 	MOVQ      R10, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker237
+	JNZ       walker265
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round232
-	JMP       halt227
+	JLT       round258
+	JMP       halt252
 
-double231:
-round244:
+double257:
+round282:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker245:
+walker283:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
-	JNZ        halt227
+	JNZ        halt252
 	MOVQ       walker_tightCount+0(AX), DX
 	CMPQ       DX, walker_fewest+0(AX)
-	JLT        halt227
+	JLT        halt252
 	MOVQ       walker_rows+0(AX), DX
 	MOVQ       walker_inside+0(AX), BX
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Y5
+	VMOVDQU64  (DX), Y7
 	MOVQ       walker_tightRows+0(AX), R9
 	MOVQ       walker_tightCount+0(AX), R10
 	MOVL       (R9), R11
 	SHLL       $0x02, R11
-	VPXORQ     (DX)(R11*8), Y5, Y10
+	VPXORQ     (DX)(R11*8), Y7, Y8
 	MOVL       4(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       8(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       12(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       16(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       20(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	SUBQ       $+6, R10
-	JLE        forbidden246
+	JLE        forbidden284
 
-rows247:
+rows285:
 	MOVL       24(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       28(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       32(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	MOVL       36(R9), R11
 	SHLL       $0x02, R11
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Y5, Y10
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Y7, Y8
 	ADDQ       $+16, R9
 	SUBQ       $+4, R10
-	JGT        rows247
+	JGT        rows285
 
-forbidden246:
-	VPANDNQ   (BX), Y10, Y10
-	VMOVDQU64 Y10, (SI)
-	POPCNTQ   (SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 4(DI)
-	POPCNTQ   8(SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 8(DI)
-	POPCNTQ   16(SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 12(DI)
-	POPCNTQ   24(SI), DX
-	ADDL      DX, R8
-	MOVL      R8, 16(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+2
-	JLT       halt227
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker245
+forbidden284:
+	VPANDNQ      (BX), Y8, Y8
+	VMOVDQU64    Y8, (SI)
+	POPCNTQ      (SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 4(DI)
+	POPCNTQ      8(SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 8(DI)
+	POPCNTQ      16(SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 12(DI)
+	POPCNTQ      24(SI), DX
+	ADDL         DX, R8
+	MOVL         R8, 16(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+2
+	JLT          halt252
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker283
+	TESTQ        $+7, CX
+	JNZ          drawn286
+	VPBROADCASTQ CX, Z7
+	VPADDQ       oneToEight<>+0(SB), Z7, Z7
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z7, Z7
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker287:
+	VPADDQ.BCST  walker_random+0(AX), Z7, Z8
+	VPSRLQ       $0x1e, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z8, Z8
+	VPSRLQ       $0x1b, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z8, Z8
+	VPSRLQ       $0x1f, Z8, Z9
+	VPXORQ       Z9, Z8, Z8
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z8, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker287
+
+drawn286:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker248:
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	ADDQ    walker_random+0(AX), DX
-	MOVQ    DX, walker_random+0(AX)
-	MOVQ    $0xbf58476d1ce4e5b9, BX
-	MOVQ    $0x94d049bb133111eb, SI
-	MOVQ    DX, DI
-	SHRQ    $0x1e, DI
-	XORQ    DI, DX
-	IMULQ   BX, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1b, BX
-	XORQ    BX, DX
-	IMULQ   SI, DX
-	MOVQ    DX, BX
-	SHRQ    $0x1f, BX
-	XORQ    BX, DX
-	MULXQ   walker_choices+0(AX), BX, DX
-	MOVQ    BX, walker_fraction+0(AX)
-	MOVQ    DX, walker_chosenRank+0(AX)
+walker288:
 	MOVQ    walker_before+0(AX), BX
+	MOVQ    CX, DX
+	ANDL    $+7, DX
+	MOVQ    -124(BX)(DX*8), DX
+	MULXQ   walker_choices+0(AX), SI, DX
+	MOVQ    SI, walker_fraction+0(AX)
+	MOVQ    DX, walker_chosenRank+0(AX)
 	XORL    SI, SI
 	LEAL    2(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -6787,32 +6796,31 @@ walker248:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, DI
+	SHLXQ   DX, DI, DI
 	MOVQ    walker_flippable+0(AX), DX
-	PDEPQ   (DX)(SI*8), BX, BX
+	PDEPQ   (DX)(SI*8), DI, DI
 	MOVQ    walker_rows+0(AX), DX
-	MOVQ    (DX)(SI*8), DI
-	MOVQ    DI, R8
-	XORQ    BX, DI
-	MOVQ    DI, (DX)(SI*8)
-	ANDQ    BX, R8
-	NEGQ    R8
-	SBBQ    R8, R8
-	MOVQ    R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ  BX, BX
+	MOVQ    (DX)(SI*8), R8
+	MOVQ    R8, R9
+	XORQ    DI, R8
+	MOVQ    R8, (DX)(SI*8)
+	ANDQ    DI, R9
+	NEGQ    R9
+	SBBQ    R9, R9
+	MOVQ    R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ  DI, DI
 	SHLL    $0x06, SI
-	ADDL    SI, BX
-	SHLL    $0x05, BX
-	ADDQ    walker_columns+0(AX), BX
-	MOVQ    BX, walker_chosen+chosenFlip_column+0(AX)
-	MOVQ    walker_choices+0(AX), BX
-	DECQ    BX
+	ADDL    SI, DI
+	SHLL    $0x05, DI
+	ADDQ    walker_columns+0(AX), DI
+	MOVQ    DI, walker_chosen+chosenFlip_column+0(AX)
+	MOVQ    walker_choices+0(AX), SI
+	DECQ    SI
 	MOVQ    walker_fraction+0(AX), DX
-	MULXQ   BX, BX, DX
+	MULXQ   SI, SI, DX
 	CMPQ    DX, walker_chosenRank+0(AX)
 	SBBQ    $-1, DX
-	MOVQ    walker_before+0(AX), BX
 	XORL    SI, SI
 	LEAL    2(SI), DI
 	CMPL    DX, (BX)(DI*4)
@@ -6821,8 +6829,8 @@ walker248:
 	CMPL    DX, (BX)(DI*4)
 	CMOVLCC DI, SI
 	SUBL    (BX)(SI*4), DX
-	XORL    BX, BX
-	BTSQ    DX, BX
+	MOVQ    $+1, BX
+	SHLXQ   DX, BX, BX
 	MOVQ    walker_flippable+0(AX), DX
 	PDEPQ   (DX)(SI*8), BX, BX
 	MOVQ    walker_rows+0(AX), DX
@@ -6842,211 +6850,340 @@ walker248:
 	MOVQ    BX, walker_chosen+chosenFlip_column+16(AX)
 	MOVQ    walker_next+0(AX), AX
 	TESTQ   AX, AX
-	JNZ     walker248
+	JNZ     walker288
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker249:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z5
-	VPSUBB     Z5, Z0, Z10
-	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z11
-	VPSUBB     Z11, Z0, Z16
-	MOVQ       walker_slack+0(AX), SI
-	MOVQ       walker_ignored+0(AX), DI
-	MOVQ       walker_tight+0(AX), R8
-	MOVQ       walker_tightWords+0(AX), R9
-	MOVQ       walker_tightRows+0(AX), R10
-	XORL       R11, R11
-	VMOVDQA64  Z3, Z17
-
-block251:
+walker289:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z7
+	VPADDB        Z7, Z7, Z8
+	MOVQ          walker_chosen+chosenFlip_column+16(AX), BX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+16(AX), Z1, Z9
+	VPADDB        Z9, Z9, Z10
+	MOVQ          walker_slack+0(AX), SI
+	MOVQ          walker_tightLimits+0(AX), DI
+	MOVQ          walker_tight+0(AX), R8
+	MOVQ          walker_tightWords+0(AX), R9
+	MOVQ          walker_tightRows+0(AX), R10
+	XORL          R11, R11
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z6
-	VPADDB        (SI), Z6, Z6
+	VPADDB        (SI), Z7, Z11
+	VPSUBB        Z8, Z11, K1, Z11
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z16, Z11, K1, Z7
-	VPADDB        Z6, Z7, Z7
-	VMOVDQU64     Z7, (SI)
-	VPCMPUB       $0x02, Z1, Z7, K1
-	KMOVQ         (DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z11, Z9, Z11
+	VPSUBB        Z10, Z11, K1, Z11
+	VMOVDQU64     Z11, (SI)
+	VPCMPUB       $0x01, (DI), Z11, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed252
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed252
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 128(R10)(R11*4)
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z18
-	VPADDD        Z17, Z18, Z18
-	VMOVDQU32     Z18, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z3, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VMOVDQU32     Z12, (R10)(R11*4)
 
-listed252:
+test292:
+	CMPL          R12, $+16
+	JHI           more291
 	ADDL          R12, R11
-	VPADDD        Z4, Z17, Z17
 	DECQ          R9
-	JZ            counted250
+	JZ            counted290
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z8
-	VPADDB        64(SI), Z8, Z8
+	VPADDB        64(SI), Z7, Z11
+	VPSUBB        Z8, Z11, K1, Z11
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z16, Z11, K1, Z9
-	VPADDB        Z8, Z9, Z9
-	VMOVDQU64     Z9, 64(SI)
-	VPCMPUB       $0x02, Z1, Z9, K1
-	KMOVQ         8(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z11, Z9, Z11
+	VPSUBB        Z10, Z11, K1, Z11
+	VMOVDQU64     Z11, 64(SI)
+	VPCMPUB       $0x01, 64(DI), Z11, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed253
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed253
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 128(R10)(R11*4)
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z18
-	VPADDD        Z17, Z18, Z18
-	VMOVDQU32     Z18, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z4, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VMOVDQU32     Z12, (R10)(R11*4)
 
-listed253:
+test294:
+	CMPL          R12, $+16
+	JHI           more293
 	ADDL          R12, R11
-	VPADDD        Z4, Z17, Z17
 	DECQ          R9
-	JZ            counted250
+	JZ            counted290
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z12
-	VPADDB        128(SI), Z12, Z12
+	VPADDB        128(SI), Z7, Z11
+	VPSUBB        Z8, Z11, K1, Z11
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z16, Z11, K1, Z13
-	VPADDB        Z12, Z13, Z13
-	VMOVDQU64     Z13, 128(SI)
-	VPCMPUB       $0x02, Z1, Z13, K1
-	KMOVQ         16(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z11, Z9, Z11
+	VPSUBB        Z10, Z11, K1, Z11
+	VMOVDQU64     Z11, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z11, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed254
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed254
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 128(R10)(R11*4)
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z18
-	VPADDD        Z17, Z18, Z18
-	VMOVDQU32     Z18, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z5, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VMOVDQU32     Z12, (R10)(R11*4)
 
-listed254:
-	ADDL          R12, R11
-	VPADDD        Z4, Z17, Z17
-	DECQ          R9
-	JZ            counted250
+test296:
+	CMPL         R12, $+16
+	JHI          more295
+	ADDL         R12, R11
+	DECQ         R9
+	JZ           counted290
+	MOVL         $0x000000c1, R12
+	VPBROADCASTD R12, Z11
+
+lastOfBlock297:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z10, Z5, K1, Z14
-	VPADDB        192(SI), Z14, Z14
+	VPADDB        192(SI), Z7, Z12
+	VPSUBB        Z8, Z12, K1, Z12
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z16, Z11, K1, Z15
-	VPADDB        Z14, Z15, Z15
-	VMOVDQU64     Z15, 192(SI)
-	VPCMPUB       $0x02, Z1, Z15, K1
-	KMOVQ         24(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z12, Z9, Z12
+	VPSUBB        Z10, Z12, K1, Z12
+	VMOVDQU64     Z12, 192(SI)
+	VPCMPUB       $0x01, 192(DI), Z12, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VPADDD        Z11, Z13, Z13
+	VMOVDQU32     Z13, (R10)(R11*4)
+
+test299:
 	CMPL          R12, $+16
-	JBE           listed255
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed255
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z19
-	VPADDD        Z17, Z19, Z19
-	VMOVDQU32     Z19, 128(R10)(R11*4)
-	VALIGND       $0x04, Z18, Z18, Z18
-	VPMOVZXBD     X18, Z18
-	VPADDD        Z17, Z18, Z18
-	VMOVDQU32     Z18, 192(R10)(R11*4)
+	JHI           more298
+	ADDL          R12, R11
+	VPADDD        Z6, Z11, Z11
+	DECQ          R9
+	JZ            counted290
+	MOVQ          walker_n+0(AX), R12
+	SHLQ          $0x05, R12
+	ADDQ          R12, DX
+	ADDQ          R12, BX
+	ADDQ          $+256, SI
+	ADDQ          $+256, DI
+	ADDQ          $+32, R8
+	KMOVQ         (DX), K1
+	VPADDB        (SI), Z7, Z12
+	VPSUBB        Z8, Z12, K1, Z12
+	KMOVQ         (BX), K1
+	VPADDB        Z12, Z9, Z12
+	VPSUBB        Z10, Z12, K1, Z12
+	VMOVDQU64     Z12, (SI)
+	VPCMPUB       $0x01, (DI), Z12, K1
+	KMOVQ         K1, (R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VPADDD        Z11, Z13, Z13
+	VMOVDQU32     Z13, (R10)(R11*4)
 
-listed255:
+test301:
+	CMPL          R12, $+16
+	JHI           more300
+	ADDL          R12, R11
+	VPADDD        Z6, Z11, Z11
+	DECQ          R9
+	JZ            counted290
+	KMOVQ         8(DX), K1
+	VPADDB        64(SI), Z7, Z12
+	VPSUBB        Z8, Z12, K1, Z12
+	KMOVQ         8(BX), K1
+	VPADDB        Z12, Z9, Z12
+	VPSUBB        Z10, Z12, K1, Z12
+	VMOVDQU64     Z12, 64(SI)
+	VPCMPUB       $0x01, 64(DI), Z12, K1
+	KMOVQ         K1, 8(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VPADDD        Z11, Z13, Z13
+	VMOVDQU32     Z13, (R10)(R11*4)
+
+test303:
+	CMPL          R12, $+16
+	JHI           more302
+	ADDL          R12, R11
+	VPADDD        Z6, Z11, Z11
+	DECQ          R9
+	JZ            counted290
+	KMOVQ         16(DX), K1
+	VPADDB        128(SI), Z7, Z12
+	VPSUBB        Z8, Z12, K1, Z12
+	KMOVQ         16(BX), K1
+	VPADDB        Z12, Z9, Z12
+	VPSUBB        Z10, Z12, K1, Z12
+	VMOVDQU64     Z12, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z12, K1
+	KMOVQ         K1, 16(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VPADDD        Z11, Z13, Z13
+	VMOVDQU32     Z13, (R10)(R11*4)
+
+test305:
+	CMPL   R12, $+16
+	JHI    more304
 	ADDL   R12, R11
-	VPADDD Z4, Z17, Z17
+	VPADDD Z6, Z11, Z11
 	DECQ   R9
-	JZ     counted250
-	MOVQ   walker_n+0(AX), R12
-	SHLQ   $0x05, R12
-	ADDQ   R12, DX
-	ADDQ   R12, BX
-	ADDQ   $+256, SI
-	ADDQ   $+32, DI
-	ADDQ   $+32, R8
-	JMP    block251
+	JZ     counted290
+	JMP    lastOfBlock297
 
-counted250:
+counted290:
 	VMOVDQU32 Y0, (R10)(R11*4)
 	MOVQ      R11, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker249
+	JNZ       walker289
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round244
+	JLT       round282
 
 	// Here the walker is the nil that ends the list.
-halt227:
+halt252:
 	MOVQ CX, moves+24(FP)
 	MOVQ AX, halted+32(FP)
 	VZEROUPPER
 	RET
 
+more255:
+	ADDL      $+8, DI
+	SUBL      $+8, R8
+	VALIGND   $0x02, Z8, Z8, Z8
+	VPMOVZXBD X8, Z9
+	VPADDD    Z7, Z9, Z9
+	VMOVDQU32 Y9, (SI)(DI*4)
+	JMP       test256
+
+more267:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z9, Z9, Z9
+	VPMOVZXBD X9, Z10
+	VMOVDQU32 Y10, (R9)(R10*4)
+	JMP       test268
+
+more269:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z9, Z9, Z9
+	VPMOVZXBD X9, Z10
+	VMOVDQU32 Y10, (R9)(R10*4)
+	JMP       test270
+
+more271:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z9, Z9, Z9
+	VPMOVZXBD X9, Z10
+	VMOVDQU32 Y10, (R9)(R10*4)
+	JMP       test272
+
+more274:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z10, Z10, Z10
+	VPMOVZXBD X10, Z11
+	VPADDD    Z9, Z11, Z11
+	VMOVDQU32 Y11, (R9)(R10*4)
+	JMP       test275
+
+more276:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z10, Z10, Z10
+	VPMOVZXBD X10, Z11
+	VPADDD    Z9, Z11, Z11
+	VMOVDQU32 Y11, (R9)(R10*4)
+	JMP       test277
+
+more278:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z10, Z10, Z10
+	VPMOVZXBD X10, Z11
+	VPADDD    Z9, Z11, Z11
+	VMOVDQU32 Y11, (R9)(R10*4)
+	JMP       test279
+
+more280:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z10, Z10, Z10
+	VPMOVZXBD X10, Z11
+	VPADDD    Z9, Z11, Z11
+	VMOVDQU32 Y11, (R9)(R10*4)
+	JMP       test281
+
+more291:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VMOVDQU32 Z12, (R10)(R11*4)
+	JMP       test292
+
+more293:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VMOVDQU32 Z12, (R10)(R11*4)
+	JMP       test294
+
+more295:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VMOVDQU32 Z12, (R10)(R11*4)
+	JMP       test296
+
+more298:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VPADDD    Z11, Z13, Z13
+	VMOVDQU32 Z13, (R10)(R11*4)
+	JMP       test299
+
+more300:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VPADDD    Z11, Z13, Z13
+	VMOVDQU32 Z13, (R10)(R11*4)
+	JMP       test301
+
+more302:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VPADDD    Z11, Z13, Z13
+	VMOVDQU32 Z13, (R10)(R11*4)
+	JMP       test303
+
+more304:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VPADDD    Z11, Z13, Z13
+	VMOVDQU32 Z13, (R10)(R11*4)
+	JMP       test305
+
 // func move512AVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, POPCNT
 TEXT ·move512AVX512(SB), NOSPLIT, $0-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -7054,186 +7191,168 @@ TEXT ·move512AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	MOVQ         $+1, AX
-	VPBROADCASTD AX, Z3
+	VMOVDQU64    earlyRows<>+0(SB), Z3
+	VMOVDQU64    earlyRows<>+64(SB), Z4
+	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    evenPlaces<>+0(SB), Z5
-	VMOVDQU64    allCounts<>+0(SB), Z6
-	VMOVDQU64    countsUpToWord<>+0(SB), Z7
+	VPBROADCASTD AX, Z6
+	VMOVDQU64    evenPlaces<>+0(SB), Z7
+	VMOVDQU64    allCounts<>+0(SB), Z8
+	VMOVDQU64    countsUpToWord<>+0(SB), Z9
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker257:
-	MOVQ      walker_tight+0(AX), DX
-	MOVQ      walker_tightWords+0(AX), BX
-	MOVQ      walker_tightRows+0(AX), SI
-	XORL      DI, DI
-	VMOVDQA64 Z3, Z8
+walker307:
+	MOVQ         walker_tight+0(AX), DX
+	MOVQ         walker_tightWords+0(AX), BX
+	MOVQ         walker_tightRows+0(AX), SI
+	XORL         DI, DI
+	MOVL         $0x00000001, R8
+	VPBROADCASTD R8, Z10
 
-word258:
+word308:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, (SI)(DI*4)
-	CMPL          R8, $+8
-	JBE           listed259
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 32(SI)(DI*4)
-	CMPL          R8, $+16
-	JBE           listed259
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 64(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 96(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 128(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 160(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 192(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z9
-	VPADDD        Z8, Z9, Z9
-	VMOVDQU32     Y9, 224(SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VPADDD        Z10, Z12, Z12
+	VMOVDQU32     Y12, (SI)(DI*4)
 
-listed259:
+test310:
+	CMPL      R8, $+8
+	JHI       more309
 	ADDL      R8, DI
-	VPADDD    Z4, Z8, Z8
+	VPADDD    Z6, Z10, Z10
 	ADDQ      $+8, DX
 	DECQ      BX
-	JNZ       word258
+	JNZ       word308
 	VMOVDQU32 Y0, (SI)(DI*4)
 	MOVQ      DI, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker257
+	JNZ       walker307
 	CMPQ      flipsPerMove+16(FP), $+1
-	JNE       double260
+	JNE       double311
 
-round261:
+round312:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker262:
+walker313:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
-	JNZ        halt256
+	JNZ        halt306
 	MOVQ       walker_tightCount+0(AX), DX
 	CMPQ       DX, walker_fewest+0(AX)
-	JLT        halt256
+	JLT        halt306
 	MOVQ       walker_rows+0(AX), DX
 	MOVQ       walker_inside+0(AX), BX
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z8
+	VMOVDQU64  (DX), Z10
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	SHLL       $0x03, R10
-	VPXORQ     (DX)(R10*8), Z8, Z9
+	VPXORQ     (DX)(R10*8), Z10, Z11
 	MOVL       4(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       8(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       12(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       16(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       20(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	SUBQ       $+6, R9
-	JLE        forbidden263
+	JLE        forbidden314
 
-rows264:
+rows315:
 	MOVL       24(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       28(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       32(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       36(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	ADDQ       $+16, R8
 	SUBQ       $+4, R9
-	JGT        rows264
+	JGT        rows315
 
-forbidden263:
-	VPANDNQ   (BX), Z9, Z9
-	VMOVDQU64 Z9, (SI)
-	VPOPCNTQ  Z9, Z9
-	VPERMB    Z9, Z7, Z8
-	VPSADBW   Z0, Z8, Z8
-	VPERMB    Z9, Z6, Z9
-	VPSADBW   X0, X9, X9
-	VMOVD     X9, R8
-	VPERMD    Z8, Z5, Z8
-	VMOVDQU32 Y8, 4(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+1
-	JLT       halt256
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker262
+forbidden314:
+	VPANDNQ      (BX), Z11, Z11
+	VMOVDQU64    Z11, (SI)
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z11, Z8, Z11
+	VPSADBW      X0, X11, X11
+	VMOVD        X11, R8
+	VPERMD       Z10, Z7, Z10
+	VMOVDQU32    Y10, 4(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+1
+	JLT          halt306
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker313
+	TESTQ        $+7, CX
+	JNZ          drawn316
+	VPBROADCASTQ CX, Z10
+	VPADDQ       oneToEight<>+0(SB), Z10, Z10
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z10, Z10
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker317:
+	VPADDQ.BCST  walker_random+0(AX), Z10, Z11
+	VPSRLQ       $0x1e, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z11, Z11
+	VPSRLQ       $0x1b, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z11, Z11
+	VPSRLQ       $0x1f, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z11, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker317
+
+drawn316:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker265:
-	MOVQ         $0x9e3779b97f4a7c15, DX
-	ADDQ         walker_random+0(AX), DX
-	MOVQ         DX, walker_random+0(AX)
-	MOVQ         $0xbf58476d1ce4e5b9, BX
-	MOVQ         $0x94d049bb133111eb, SI
-	MOVQ         DX, DI
-	SHRQ         $0x1e, DI
-	XORQ         DI, DX
-	IMULQ        BX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1b, BX
-	XORQ         BX, DX
-	IMULQ        SI, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1f, BX
-	XORQ         BX, DX
-	MULXQ        walker_choices+0(AX), BX, DX
+walker318:
 	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Y8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
+	MOVQ         CX, DX
+	ANDL         $+7, DX
+	MOVQ         -124(BX)(DX*8), DX
+	MULXQ        walker_choices+0(AX), SI, DX
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Y10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, BX
+	SHLXQ        DX, BX, BX
 	MOVQ         walker_flippable+0(AX), DX
 	PDEPQ        (DX)(SI*8), BX, BX
 	MOVQ         walker_rows+0(AX), DX
@@ -7253,394 +7372,328 @@ walker265:
 	MOVQ         BX, walker_chosen+chosenFlip_column+0(AX)
 	MOVQ         walker_next+0(AX), AX
 	TESTQ        AX, AX
-	JNZ          walker265
+	JNZ          walker318
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker266:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z9
-	MOVQ       walker_slack+0(AX), BX
-	MOVQ       walker_ignored+0(AX), SI
-	MOVQ       walker_tight+0(AX), DI
-	MOVQ       walker_tightWords+0(AX), R8
-	MOVQ       walker_tightRows+0(AX), R9
-	XORL       R10, R10
-	VMOVDQA64  Z3, Z10
-
-block268:
+walker319:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z10
+	VPADDB        Z10, Z10, Z11
+	MOVQ          walker_slack+0(AX), BX
+	MOVQ          walker_tightLimits+0(AX), SI
+	MOVQ          walker_tight+0(AX), DI
+	MOVQ          walker_tightWords+0(AX), R8
+	MOVQ          walker_tightRows+0(AX), R9
+	XORL          R10, R10
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z11
-	VPADDB        (BX), Z11, Z11
-	VMOVDQU64     Z11, (BX)
-	VPCMPUB       $0x01, Z1, Z11, K1
-	KMOVQ         (SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        (BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
+	VMOVDQU64     Z12, (BX)
+	VPCMPUB       $0x01, (SI), Z12, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed269
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed269
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z3, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed269:
+test322:
+	CMPL          R11, $+8
+	JHI           more321
 	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
 	DECQ          R8
-	JZ            counted267
+	JZ            counted320
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z12
-	VPADDB        64(BX), Z12, Z12
+	VPADDB        64(BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
 	VMOVDQU64     Z12, 64(BX)
-	VPCMPUB       $0x01, Z1, Z12, K1
-	KMOVQ         8(SI), K2
-	KANDNQ        K1, K2, K1
+	VPCMPUB       $0x01, 64(SI), Z12, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed270
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed270
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z4, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed270:
+test324:
+	CMPL          R11, $+8
+	JHI           more323
 	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
 	DECQ          R8
-	JZ            counted267
+	JZ            counted320
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z13
-	VPADDB        128(BX), Z13, Z13
-	VMOVDQU64     Z13, 128(BX)
-	VPCMPUB       $0x01, Z1, Z13, K1
-	KMOVQ         16(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        128(BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
+	VMOVDQU64     Z12, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z12, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed271
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed271
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z5, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed271:
-	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
-	DECQ          R8
-	JZ            counted267
+test326:
+	CMPL         R11, $+8
+	JHI          more325
+	ADDL         R11, R10
+	DECQ         R8
+	JZ           counted320
+	MOVL         $0x000000c1, R11
+	VPBROADCASTD R11, Z12
+
+lastOfBlock327:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z14
-	VPADDB        192(BX), Z14, Z14
-	VMOVDQU64     Z14, 192(BX)
-	VPCMPUB       $0x01, Z1, Z14, K1
-	KMOVQ         24(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        192(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 192(BX)
+	VPCMPUB       $0x01, 192(SI), Z13, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test329:
 	CMPL          R11, $+8
-	JBE           listed272
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed272
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	JHI           more328
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted320
+	MOVQ          walker_n+0(AX), R11
+	SHLQ          $0x05, R11
+	ADDQ          R11, DX
+	ADDQ          $+256, BX
+	ADDQ          $+256, SI
+	ADDQ          $+32, DI
+	KMOVQ         (DX), K1
+	VPADDB        (BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, (BX)
+	VPCMPUB       $0x01, (SI), Z13, K1
+	KMOVQ         K1, (DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
 
-listed272:
+test331:
+	CMPL          R11, $+8
+	JHI           more330
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted320
+	KMOVQ         8(DX), K1
+	VPADDB        64(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 64(BX)
+	VPCMPUB       $0x01, 64(SI), Z13, K1
+	KMOVQ         K1, 8(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test333:
+	CMPL          R11, $+8
+	JHI           more332
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted320
+	KMOVQ         16(DX), K1
+	VPADDB        128(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z13, K1
+	KMOVQ         K1, 16(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test335:
+	CMPL   R11, $+8
+	JHI    more334
 	ADDL   R11, R10
-	VPADDD Z4, Z10, Z10
+	VPADDD Z6, Z12, Z12
 	DECQ   R8
-	JZ     counted267
-	MOVQ   walker_n+0(AX), R11
-	SHLQ   $0x05, R11
-	ADDQ   R11, DX
-	ADDQ   $+256, BX
-	ADDQ   $+32, SI
-	ADDQ   $+32, DI
-	JMP    block268
+	JZ     counted320
+	JMP    lastOfBlock327
 
-counted267:
+counted320:
 	VMOVDQU32 Y0, (R9)(R10*4)
 	MOVQ      R10, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker266
+	JNZ       walker319
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round261
-	JMP       halt256
+	JLT       round312
+	JMP       halt306
 
-double260:
-round273:
+double311:
+round336:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker274:
+walker337:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
-	JNZ        halt256
+	JNZ        halt306
 	MOVQ       walker_tightCount+0(AX), DX
 	CMPQ       DX, walker_fewest+0(AX)
-	JLT        halt256
+	JLT        halt306
 	MOVQ       walker_rows+0(AX), DX
 	MOVQ       walker_inside+0(AX), BX
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z8
+	VMOVDQU64  (DX), Z10
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	SHLL       $0x03, R10
-	VPXORQ     (DX)(R10*8), Z8, Z9
+	VPXORQ     (DX)(R10*8), Z10, Z11
 	MOVL       4(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       8(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       12(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       16(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       20(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	SUBQ       $+6, R9
-	JLE        forbidden275
+	JLE        forbidden338
 
-rows276:
+rows339:
 	MOVL       24(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       28(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       32(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	MOVL       36(R8), R10
 	SHLL       $0x03, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
 	ADDQ       $+16, R8
 	SUBQ       $+4, R9
-	JGT        rows276
+	JGT        rows339
 
-forbidden275:
-	VPANDNQ   (BX), Z9, Z9
-	VMOVDQU64 Z9, (SI)
-	VPOPCNTQ  Z9, Z9
-	VPERMB    Z9, Z7, Z8
-	VPSADBW   Z0, Z8, Z8
-	VPERMB    Z9, Z6, Z9
-	VPSADBW   X0, X9, X9
-	VMOVD     X9, R8
-	VPERMD    Z8, Z5, Z8
-	VMOVDQU32 Y8, 4(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+2
-	JLT       halt256
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker274
+forbidden338:
+	VPANDNQ      (BX), Z11, Z11
+	VMOVDQU64    Z11, (SI)
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z11, Z8, Z11
+	VPSADBW      X0, X11, X11
+	VMOVD        X11, R8
+	VPERMD       Z10, Z7, Z10
+	VMOVDQU32    Y10, 4(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+2
+	JLT          halt306
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker337
+	TESTQ        $+7, CX
+	JNZ          drawn340
+	VPBROADCASTQ CX, Z10
+	VPADDQ       oneToEight<>+0(SB), Z10, Z10
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z10, Z10
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker341:
+	VPADDQ.BCST  walker_random+0(AX), Z10, Z11
+	VPSRLQ       $0x1e, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z11, Z11
+	VPSRLQ       $0x1b, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z11, Z11
+	VPSRLQ       $0x1f, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z11, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker341
+
+drawn340:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker277:
-	MOVQ         $0x9e3779b97f4a7c15, DX
-	ADDQ         walker_random+0(AX), DX
-	MOVQ         DX, walker_random+0(AX)
-	MOVQ         $0xbf58476d1ce4e5b9, BX
-	MOVQ         $0x94d049bb133111eb, SI
-	MOVQ         DX, DI
-	SHRQ         $0x1e, DI
-	XORQ         DI, DX
-	IMULQ        BX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1b, BX
-	XORQ         BX, DX
-	IMULQ        SI, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1f, BX
-	XORQ         BX, DX
-	MULXQ        walker_choices+0(AX), BX, DX
-	MOVQ         BX, walker_fraction+0(AX)
-	MOVQ         DX, walker_chosenRank+0(AX)
+walker342:
 	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Y8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
+	MOVQ         CX, DX
+	ANDL         $+7, DX
+	MOVQ         -124(BX)(DX*8), DX
+	MULXQ        walker_choices+0(AX), SI, DX
+	MOVQ         SI, walker_fraction+0(AX)
+	MOVQ         DX, walker_chosenRank+0(AX)
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Y10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, DI
+	SHLXQ        DX, DI, DI
 	MOVQ         walker_flippable+0(AX), DX
-	PDEPQ        (DX)(SI*8), BX, BX
+	PDEPQ        (DX)(SI*8), DI, DI
 	MOVQ         walker_rows+0(AX), DX
-	MOVQ         (DX)(SI*8), DI
-	MOVQ         DI, R8
-	XORQ         BX, DI
-	MOVQ         DI, (DX)(SI*8)
-	ANDQ         BX, R8
-	NEGQ         R8
-	SBBQ         R8, R8
-	MOVQ         R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ       BX, BX
+	MOVQ         (DX)(SI*8), R8
+	MOVQ         R8, R9
+	XORQ         DI, R8
+	MOVQ         R8, (DX)(SI*8)
+	ANDQ         DI, R9
+	NEGQ         R9
+	SBBQ         R9, R9
+	MOVQ         R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ       DI, DI
 	SHLL         $0x06, SI
-	ADDL         SI, BX
-	SHLL         $0x05, BX
-	ADDQ         walker_columns+0(AX), BX
-	MOVQ         BX, walker_chosen+chosenFlip_column+0(AX)
-	MOVQ         walker_choices+0(AX), BX
-	DECQ         BX
+	ADDL         SI, DI
+	SHLL         $0x05, DI
+	ADDQ         walker_columns+0(AX), DI
+	MOVQ         DI, walker_chosen+chosenFlip_column+0(AX)
+	MOVQ         walker_choices+0(AX), SI
+	DECQ         SI
 	MOVQ         walker_fraction+0(AX), DX
-	MULXQ        BX, BX, DX
+	MULXQ        SI, SI, DX
 	CMPQ         DX, walker_chosenRank+0(AX)
 	SBBQ         $-1, DX
-	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Y8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Y10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, BX
+	SHLXQ        DX, BX, BX
 	MOVQ         walker_flippable+0(AX), DX
 	PDEPQ        (DX)(SI*8), BX, BX
 	MOVQ         walker_rows+0(AX), DX
@@ -7660,211 +7713,340 @@ walker277:
 	MOVQ         BX, walker_chosen+chosenFlip_column+16(AX)
 	MOVQ         walker_next+0(AX), AX
 	TESTQ        AX, AX
-	JNZ          walker277
+	JNZ          walker342
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker278:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z9
-	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z10
-	VPSUBB     Z10, Z0, Z19
-	MOVQ       walker_slack+0(AX), SI
-	MOVQ       walker_ignored+0(AX), DI
-	MOVQ       walker_tight+0(AX), R8
-	MOVQ       walker_tightWords+0(AX), R9
-	MOVQ       walker_tightRows+0(AX), R10
-	XORL       R11, R11
-	VMOVDQA64  Z3, Z20
-
-block280:
+walker343:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z10
+	VPADDB        Z10, Z10, Z11
+	MOVQ          walker_chosen+chosenFlip_column+16(AX), BX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+16(AX), Z1, Z12
+	VPADDB        Z12, Z12, Z13
+	MOVQ          walker_slack+0(AX), SI
+	MOVQ          walker_tightLimits+0(AX), DI
+	MOVQ          walker_tight+0(AX), R8
+	MOVQ          walker_tightWords+0(AX), R9
+	MOVQ          walker_tightRows+0(AX), R10
+	XORL          R11, R11
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z11
-	VPADDB        (SI), Z11, Z11
+	VPADDB        (SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z12
-	VPADDB        Z11, Z12, Z12
-	VMOVDQU64     Z12, (SI)
-	VPCMPUB       $0x02, Z1, Z12, K1
-	KMOVQ         (DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
+	VMOVDQU64     Z14, (SI)
+	VPCMPUB       $0x01, (DI), Z14, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed281
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed281
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z3, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed281:
+test346:
+	CMPL          R12, $+16
+	JHI           more345
 	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
 	DECQ          R9
-	JZ            counted279
+	JZ            counted344
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z13
-	VPADDB        64(SI), Z13, Z13
+	VPADDB        64(SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z14
-	VPADDB        Z13, Z14, Z14
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
 	VMOVDQU64     Z14, 64(SI)
-	VPCMPUB       $0x02, Z1, Z14, K1
-	KMOVQ         8(DI), K2
-	KANDNQ        K1, K2, K1
+	VPCMPUB       $0x01, 64(DI), Z14, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed282
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed282
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z4, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed282:
+test348:
+	CMPL          R12, $+16
+	JHI           more347
 	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
 	DECQ          R9
-	JZ            counted279
+	JZ            counted344
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z15
-	VPADDB        128(SI), Z15, Z15
+	VPADDB        128(SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z16
-	VPADDB        Z15, Z16, Z16
-	VMOVDQU64     Z16, 128(SI)
-	VPCMPUB       $0x02, Z1, Z16, K1
-	KMOVQ         16(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
+	VMOVDQU64     Z14, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z14, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed283
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed283
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z5, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed283:
-	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
-	DECQ          R9
-	JZ            counted279
+test350:
+	CMPL         R12, $+16
+	JHI          more349
+	ADDL         R12, R11
+	DECQ         R9
+	JZ           counted344
+	MOVL         $0x000000c1, R12
+	VPBROADCASTD R12, Z14
+
+lastOfBlock351:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z17
-	VPADDB        192(SI), Z17, Z17
+	VPADDB        192(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z18
-	VPADDB        Z17, Z18, Z18
-	VMOVDQU64     Z18, 192(SI)
-	VPCMPUB       $0x02, Z1, Z18, K1
-	KMOVQ         24(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 192(SI)
+	VPCMPUB       $0x01, 192(DI), Z15, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test353:
 	CMPL          R12, $+16
-	JBE           listed284
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed284
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	JHI           more352
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted344
+	MOVQ          walker_n+0(AX), R12
+	SHLQ          $0x05, R12
+	ADDQ          R12, DX
+	ADDQ          R12, BX
+	ADDQ          $+256, SI
+	ADDQ          $+256, DI
+	ADDQ          $+32, R8
+	KMOVQ         (DX), K1
+	VPADDB        (SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         (BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, (SI)
+	VPCMPUB       $0x01, (DI), Z15, K1
+	KMOVQ         K1, (R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
 
-listed284:
+test355:
+	CMPL          R12, $+16
+	JHI           more354
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted344
+	KMOVQ         8(DX), K1
+	VPADDB        64(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         8(BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 64(SI)
+	VPCMPUB       $0x01, 64(DI), Z15, K1
+	KMOVQ         K1, 8(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test357:
+	CMPL          R12, $+16
+	JHI           more356
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted344
+	KMOVQ         16(DX), K1
+	VPADDB        128(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         16(BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z15, K1
+	KMOVQ         K1, 16(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test359:
+	CMPL   R12, $+16
+	JHI    more358
 	ADDL   R12, R11
-	VPADDD Z4, Z20, Z20
+	VPADDD Z6, Z14, Z14
 	DECQ   R9
-	JZ     counted279
-	MOVQ   walker_n+0(AX), R12
-	SHLQ   $0x05, R12
-	ADDQ   R12, DX
-	ADDQ   R12, BX
-	ADDQ   $+256, SI
-	ADDQ   $+32, DI
-	ADDQ   $+32, R8
-	JMP    block280
+	JZ     counted344
+	JMP    lastOfBlock351
 
-counted279:
+counted344:
 	VMOVDQU32 Y0, (R10)(R11*4)
 	MOVQ      R11, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker278
+	JNZ       walker343
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round273
+	JLT       round336
 
 	// Here the walker is the nil that ends the list.
-halt256:
+halt306:
 	MOVQ CX, moves+24(FP)
 	MOVQ AX, halted+32(FP)
 	VZEROUPPER
 	RET
 
+more309:
+	ADDL      $+8, DI
+	SUBL      $+8, R8
+	VALIGND   $0x02, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VPADDD    Z10, Z12, Z12
+	VMOVDQU32 Y12, (SI)(DI*4)
+	JMP       test310
+
+more321:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test322
+
+more323:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test324
+
+more325:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test326
+
+more328:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test329
+
+more330:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test331
+
+more332:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test333
+
+more334:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test335
+
+more345:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test346
+
+more347:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test348
+
+more349:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test350
+
+more352:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test353
+
+more354:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test355
+
+more356:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test357
+
+more358:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test359
+
 // func move1024AVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, MMX+, POPCNT
 TEXT ·move1024AVX512(SB), NOSPLIT, $0-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -7872,197 +8054,179 @@ TEXT ·move1024AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	MOVQ         $+1, AX
-	VPBROADCASTD AX, Z3
+	VMOVDQU64    earlyRows<>+0(SB), Z3
+	VMOVDQU64    earlyRows<>+64(SB), Z4
+	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    evenPlaces<>+0(SB), Z5
-	VMOVDQU64    allCounts<>+0(SB), Z6
-	VMOVDQU64    countsUpToWord<>+0(SB), Z7
+	VPBROADCASTD AX, Z6
+	VMOVDQU64    evenPlaces<>+0(SB), Z7
+	VMOVDQU64    allCounts<>+0(SB), Z8
+	VMOVDQU64    countsUpToWord<>+0(SB), Z9
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker286:
-	MOVQ      walker_tight+0(AX), DX
-	MOVQ      walker_tightWords+0(AX), BX
-	MOVQ      walker_tightRows+0(AX), SI
-	XORL      DI, DI
-	VMOVDQA64 Z3, Z8
+walker361:
+	MOVQ         walker_tight+0(AX), DX
+	MOVQ         walker_tightWords+0(AX), BX
+	MOVQ         walker_tightRows+0(AX), SI
+	XORL         DI, DI
+	MOVL         $0x00000001, R8
+	VPBROADCASTD R8, Z10
 
-word287:
+word362:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, (SI)(DI*4)
-	CMPL          R8, $+8
-	JBE           listed288
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 32(SI)(DI*4)
-	CMPL          R8, $+16
-	JBE           listed288
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 64(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 96(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 128(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 160(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 192(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z9
-	VPADDD        Z8, Z9, Z9
-	VMOVDQU32     Y9, 224(SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VPADDD        Z10, Z12, Z12
+	VMOVDQU32     Y12, (SI)(DI*4)
 
-listed288:
+test364:
+	CMPL      R8, $+8
+	JHI       more363
 	ADDL      R8, DI
-	VPADDD    Z4, Z8, Z8
+	VPADDD    Z6, Z10, Z10
 	ADDQ      $+8, DX
 	DECQ      BX
-	JNZ       word287
+	JNZ       word362
 	VMOVDQU32 Y0, (SI)(DI*4)
 	MOVQ      DI, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker286
+	JNZ       walker361
 	CMPQ      flipsPerMove+16(FP), $+1
-	JNE       double289
+	JNE       double365
 
-round290:
+round366:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker291:
+walker367:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
-	JNZ        halt285
+	JNZ        halt360
 	MOVQ       walker_tightCount+0(AX), DX
 	CMPQ       DX, walker_fewest+0(AX)
-	JLT        halt285
+	JLT        halt360
 	MOVQ       walker_rows+0(AX), DX
 	MOVQ       walker_inside+0(AX), BX
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z8
-	VMOVDQU64  64(DX), Z10
+	VMOVDQU64  (DX), Z10
+	VMOVDQU64  64(DX), Z12
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	SHLL       $0x04, R10
-	VPXORQ     (DX)(R10*8), Z8, Z9
-	VPXORQ     64(DX)(R10*8), Z10, Z15
+	VPXORQ     (DX)(R10*8), Z10, Z11
+	VPXORQ     64(DX)(R10*8), Z12, Z13
 	MOVL       4(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       8(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       12(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       16(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	SUBQ       $+5, R9
-	JLE        forbidden292
+	JLE        forbidden368
 
-rows293:
+rows369:
 	MOVL       20(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       24(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       28(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	ADDQ       $+12, R8
 	SUBQ       $+3, R9
-	JGT        rows293
+	JGT        rows369
 
-forbidden292:
-	VPANDNQ   (BX), Z9, Z9
-	VMOVDQU64 Z9, (SI)
-	VPANDNQ   64(BX), Z15, Z15
-	VMOVDQU64 Z15, 64(SI)
-	VPOPCNTQ  Z9, Z9
-	VPERMB    Z9, Z7, Z8
-	VPSADBW   Z0, Z8, Z8
-	VPERMB    Z9, Z6, Z9
-	VPOPCNTQ  Z15, Z15
-	VPERMB    Z15, Z7, Z10
-	VPADDB    Z9, Z10, Z10
-	VPSADBW   Z0, Z10, Z10
-	VPERMB    Z15, Z6, Z15
-	VPADDB    Z9, Z15, Z15
-	VPSADBW   X0, X15, X15
-	VMOVD     X15, R8
-	VPERMT2D  Z10, Z5, Z8
-	VMOVDQU32 Z8, 4(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+1
-	JLT       halt285
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker291
+forbidden368:
+	VPANDNQ      (BX), Z11, Z11
+	VMOVDQU64    Z11, (SI)
+	VPANDNQ      64(BX), Z13, Z13
+	VMOVDQU64    Z13, 64(SI)
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z11, Z8, Z11
+	VPOPCNTQ     Z13, Z13
+	VPERMB       Z13, Z9, Z12
+	VPADDB       Z11, Z12, Z12
+	VPSADBW      Z0, Z12, Z12
+	VPERMB       Z13, Z8, Z13
+	VPADDB       Z11, Z13, Z13
+	VPSADBW      X0, X13, X13
+	VMOVD        X13, R8
+	VPERMT2D     Z12, Z7, Z10
+	VMOVDQU32    Z10, 4(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+1
+	JLT          halt360
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker367
+	TESTQ        $+7, CX
+	JNZ          drawn370
+	VPBROADCASTQ CX, Z10
+	VPADDQ       oneToEight<>+0(SB), Z10, Z10
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z10, Z10
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker371:
+	VPADDQ.BCST  walker_random+0(AX), Z10, Z11
+	VPSRLQ       $0x1e, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z11, Z11
+	VPSRLQ       $0x1b, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z11, Z11
+	VPSRLQ       $0x1f, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z11, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker371
+
+drawn370:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker294:
-	MOVQ         $0x9e3779b97f4a7c15, DX
-	ADDQ         walker_random+0(AX), DX
-	MOVQ         DX, walker_random+0(AX)
-	MOVQ         $0xbf58476d1ce4e5b9, BX
-	MOVQ         $0x94d049bb133111eb, SI
-	MOVQ         DX, DI
-	SHRQ         $0x1e, DI
-	XORQ         DI, DX
-	IMULQ        BX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1b, BX
-	XORQ         BX, DX
-	IMULQ        SI, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1f, BX
-	XORQ         BX, DX
-	MULXQ        walker_choices+0(AX), BX, DX
+walker372:
 	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Z8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
+	MOVQ         CX, DX
+	ANDL         $+7, DX
+	MOVQ         -124(BX)(DX*8), DX
+	MULXQ        walker_choices+0(AX), SI, DX
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Z10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, BX
+	SHLXQ        DX, BX, BX
 	MOVQ         walker_flippable+0(AX), DX
 	PDEPQ        (DX)(SI*8), BX, BX
 	MOVQ         walker_rows+0(AX), DX
@@ -8083,406 +8247,340 @@ walker294:
 	PREFETCHT0   (BX)
 	MOVQ         walker_next+0(AX), AX
 	TESTQ        AX, AX
-	JNZ          walker294
+	JNZ          walker372
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker295:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z9
-	MOVQ       walker_slack+0(AX), BX
-	MOVQ       walker_ignored+0(AX), SI
-	MOVQ       walker_tight+0(AX), DI
-	MOVQ       walker_tightWords+0(AX), R8
-	MOVQ       walker_tightRows+0(AX), R9
-	XORL       R10, R10
-	VMOVDQA64  Z3, Z10
-
-block297:
+walker373:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z10
+	VPADDB        Z10, Z10, Z11
+	MOVQ          walker_slack+0(AX), BX
+	MOVQ          walker_tightLimits+0(AX), SI
+	MOVQ          walker_tight+0(AX), DI
+	MOVQ          walker_tightWords+0(AX), R8
+	MOVQ          walker_tightRows+0(AX), R9
+	XORL          R10, R10
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z11
-	VPADDB        (BX), Z11, Z11
-	VMOVDQU64     Z11, (BX)
-	VPCMPUB       $0x01, Z1, Z11, K1
-	KMOVQ         (SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        (BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
+	VMOVDQU64     Z12, (BX)
+	VPCMPUB       $0x01, (SI), Z12, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed298
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed298
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z3, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed298:
+test376:
+	CMPL          R11, $+8
+	JHI           more375
 	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
 	DECQ          R8
-	JZ            counted296
+	JZ            counted374
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z12
-	VPADDB        64(BX), Z12, Z12
+	VPADDB        64(BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
 	VMOVDQU64     Z12, 64(BX)
-	VPCMPUB       $0x01, Z1, Z12, K1
-	KMOVQ         8(SI), K2
-	KANDNQ        K1, K2, K1
+	VPCMPUB       $0x01, 64(SI), Z12, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed299
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed299
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z4, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed299:
+test378:
+	CMPL          R11, $+8
+	JHI           more377
 	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
 	DECQ          R8
-	JZ            counted296
+	JZ            counted374
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z13
-	VPADDB        128(BX), Z13, Z13
-	VMOVDQU64     Z13, 128(BX)
-	VPCMPUB       $0x01, Z1, Z13, K1
-	KMOVQ         16(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        128(BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
+	VMOVDQU64     Z12, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z12, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed300
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed300
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z5, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed300:
-	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
-	DECQ          R8
-	JZ            counted296
+test380:
+	CMPL         R11, $+8
+	JHI          more379
+	ADDL         R11, R10
+	DECQ         R8
+	JZ           counted374
+	MOVL         $0x000000c1, R11
+	VPBROADCASTD R11, Z12
+
+lastOfBlock381:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z14
-	VPADDB        192(BX), Z14, Z14
-	VMOVDQU64     Z14, 192(BX)
-	VPCMPUB       $0x01, Z1, Z14, K1
-	KMOVQ         24(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        192(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 192(BX)
+	VPCMPUB       $0x01, 192(SI), Z13, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test383:
 	CMPL          R11, $+8
-	JBE           listed301
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed301
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	JHI           more382
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted374
+	MOVQ          walker_n+0(AX), R11
+	SHLQ          $0x05, R11
+	ADDQ          R11, DX
+	ADDQ          $+256, BX
+	ADDQ          $+256, SI
+	ADDQ          $+32, DI
+	KMOVQ         (DX), K1
+	VPADDB        (BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, (BX)
+	VPCMPUB       $0x01, (SI), Z13, K1
+	KMOVQ         K1, (DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
 
-listed301:
+test385:
+	CMPL          R11, $+8
+	JHI           more384
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted374
+	KMOVQ         8(DX), K1
+	VPADDB        64(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 64(BX)
+	VPCMPUB       $0x01, 64(SI), Z13, K1
+	KMOVQ         K1, 8(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test387:
+	CMPL          R11, $+8
+	JHI           more386
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted374
+	KMOVQ         16(DX), K1
+	VPADDB        128(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z13, K1
+	KMOVQ         K1, 16(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test389:
+	CMPL   R11, $+8
+	JHI    more388
 	ADDL   R11, R10
-	VPADDD Z4, Z10, Z10
+	VPADDD Z6, Z12, Z12
 	DECQ   R8
-	JZ     counted296
-	MOVQ   walker_n+0(AX), R11
-	SHLQ   $0x05, R11
-	ADDQ   R11, DX
-	ADDQ   $+256, BX
-	ADDQ   $+32, SI
-	ADDQ   $+32, DI
-	JMP    block297
+	JZ     counted374
+	JMP    lastOfBlock381
 
-counted296:
+counted374:
 	VMOVDQU32 Y0, (R9)(R10*4)
 	MOVQ      R10, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker295
+	JNZ       walker373
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round290
-	JMP       halt285
+	JLT       round366
+	JMP       halt360
 
-double289:
-round302:
+double365:
+round390:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker303:
+walker391:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
-	JNZ        halt285
+	JNZ        halt360
 	MOVQ       walker_tightCount+0(AX), DX
 	CMPQ       DX, walker_fewest+0(AX)
-	JLT        halt285
+	JLT        halt360
 	MOVQ       walker_rows+0(AX), DX
 	MOVQ       walker_inside+0(AX), BX
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z8
-	VMOVDQU64  64(DX), Z10
+	VMOVDQU64  (DX), Z10
+	VMOVDQU64  64(DX), Z12
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	SHLL       $0x04, R10
-	VPXORQ     (DX)(R10*8), Z8, Z9
-	VPXORQ     64(DX)(R10*8), Z10, Z19
+	VPXORQ     (DX)(R10*8), Z10, Z11
+	VPXORQ     64(DX)(R10*8), Z12, Z13
 	MOVL       4(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       8(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       12(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       16(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	SUBQ       $+5, R9
-	JLE        forbidden304
+	JLE        forbidden392
 
-rows305:
+rows393:
 	MOVL       20(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       24(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	MOVL       28(R8), R10
 	SHLL       $0x04, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
 	ADDQ       $+12, R8
 	SUBQ       $+3, R9
-	JGT        rows305
+	JGT        rows393
 
-forbidden304:
-	VPANDNQ   (BX), Z9, Z9
-	VMOVDQU64 Z9, (SI)
-	VPANDNQ   64(BX), Z19, Z19
-	VMOVDQU64 Z19, 64(SI)
-	VPOPCNTQ  Z9, Z9
-	VPERMB    Z9, Z7, Z8
-	VPSADBW   Z0, Z8, Z8
-	VPERMB    Z9, Z6, Z9
-	VPOPCNTQ  Z19, Z19
-	VPERMB    Z19, Z7, Z10
-	VPADDB    Z9, Z10, Z10
-	VPSADBW   Z0, Z10, Z10
-	VPERMB    Z19, Z6, Z19
-	VPADDB    Z9, Z19, Z19
-	VPSADBW   X0, X19, X19
-	VMOVD     X19, R8
-	VPERMT2D  Z10, Z5, Z8
-	VMOVDQU32 Z8, 4(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+2
-	JLT       halt285
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker303
+forbidden392:
+	VPANDNQ      (BX), Z11, Z11
+	VMOVDQU64    Z11, (SI)
+	VPANDNQ      64(BX), Z13, Z13
+	VMOVDQU64    Z13, 64(SI)
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z11, Z8, Z11
+	VPOPCNTQ     Z13, Z13
+	VPERMB       Z13, Z9, Z12
+	VPADDB       Z11, Z12, Z12
+	VPSADBW      Z0, Z12, Z12
+	VPERMB       Z13, Z8, Z13
+	VPADDB       Z11, Z13, Z13
+	VPSADBW      X0, X13, X13
+	VMOVD        X13, R8
+	VPERMT2D     Z12, Z7, Z10
+	VMOVDQU32    Z10, 4(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+2
+	JLT          halt360
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker391
+	TESTQ        $+7, CX
+	JNZ          drawn394
+	VPBROADCASTQ CX, Z10
+	VPADDQ       oneToEight<>+0(SB), Z10, Z10
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z10, Z10
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker395:
+	VPADDQ.BCST  walker_random+0(AX), Z10, Z11
+	VPSRLQ       $0x1e, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z11, Z11
+	VPSRLQ       $0x1b, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z11, Z11
+	VPSRLQ       $0x1f, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z11, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker395
+
+drawn394:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker306:
-	MOVQ         $0x9e3779b97f4a7c15, DX
-	ADDQ         walker_random+0(AX), DX
-	MOVQ         DX, walker_random+0(AX)
-	MOVQ         $0xbf58476d1ce4e5b9, BX
-	MOVQ         $0x94d049bb133111eb, SI
-	MOVQ         DX, DI
-	SHRQ         $0x1e, DI
-	XORQ         DI, DX
-	IMULQ        BX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1b, BX
-	XORQ         BX, DX
-	IMULQ        SI, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1f, BX
-	XORQ         BX, DX
-	MULXQ        walker_choices+0(AX), BX, DX
-	MOVQ         BX, walker_fraction+0(AX)
-	MOVQ         DX, walker_chosenRank+0(AX)
+walker396:
 	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Z8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
+	MOVQ         CX, DX
+	ANDL         $+7, DX
+	MOVQ         -124(BX)(DX*8), DX
+	MULXQ        walker_choices+0(AX), SI, DX
+	MOVQ         SI, walker_fraction+0(AX)
+	MOVQ         DX, walker_chosenRank+0(AX)
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Z10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, DI
+	SHLXQ        DX, DI, DI
 	MOVQ         walker_flippable+0(AX), DX
-	PDEPQ        (DX)(SI*8), BX, BX
+	PDEPQ        (DX)(SI*8), DI, DI
 	MOVQ         walker_rows+0(AX), DX
-	MOVQ         (DX)(SI*8), DI
-	MOVQ         DI, R8
-	XORQ         BX, DI
-	MOVQ         DI, (DX)(SI*8)
-	ANDQ         BX, R8
-	NEGQ         R8
-	SBBQ         R8, R8
-	MOVQ         R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ       BX, BX
+	MOVQ         (DX)(SI*8), R8
+	MOVQ         R8, R9
+	XORQ         DI, R8
+	MOVQ         R8, (DX)(SI*8)
+	ANDQ         DI, R9
+	NEGQ         R9
+	SBBQ         R9, R9
+	MOVQ         R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ       DI, DI
 	SHLL         $0x06, SI
-	ADDL         SI, BX
-	SHLL         $0x05, BX
-	ADDQ         walker_columns+0(AX), BX
-	MOVQ         BX, walker_chosen+chosenFlip_column+0(AX)
-	PREFETCHT0   (BX)
-	MOVQ         walker_choices+0(AX), BX
-	DECQ         BX
+	ADDL         SI, DI
+	SHLL         $0x05, DI
+	ADDQ         walker_columns+0(AX), DI
+	MOVQ         DI, walker_chosen+chosenFlip_column+0(AX)
+	PREFETCHT0   (DI)
+	MOVQ         walker_choices+0(AX), SI
+	DECQ         SI
 	MOVQ         walker_fraction+0(AX), DX
-	MULXQ        BX, BX, DX
+	MULXQ        SI, SI, DX
 	CMPQ         DX, walker_chosenRank+0(AX)
 	SBBQ         $-1, DX
-	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Z8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Z10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, BX
+	SHLXQ        DX, BX, BX
 	MOVQ         walker_flippable+0(AX), DX
 	PDEPQ        (DX)(SI*8), BX, BX
 	MOVQ         walker_rows+0(AX), DX
@@ -8503,211 +8601,340 @@ walker306:
 	PREFETCHT0   (BX)
 	MOVQ         walker_next+0(AX), AX
 	TESTQ        AX, AX
-	JNZ          walker306
+	JNZ          walker396
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker307:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z9
-	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z10
-	VPSUBB     Z10, Z0, Z19
-	MOVQ       walker_slack+0(AX), SI
-	MOVQ       walker_ignored+0(AX), DI
-	MOVQ       walker_tight+0(AX), R8
-	MOVQ       walker_tightWords+0(AX), R9
-	MOVQ       walker_tightRows+0(AX), R10
-	XORL       R11, R11
-	VMOVDQA64  Z3, Z20
-
-block309:
+walker397:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z10
+	VPADDB        Z10, Z10, Z11
+	MOVQ          walker_chosen+chosenFlip_column+16(AX), BX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+16(AX), Z1, Z12
+	VPADDB        Z12, Z12, Z13
+	MOVQ          walker_slack+0(AX), SI
+	MOVQ          walker_tightLimits+0(AX), DI
+	MOVQ          walker_tight+0(AX), R8
+	MOVQ          walker_tightWords+0(AX), R9
+	MOVQ          walker_tightRows+0(AX), R10
+	XORL          R11, R11
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z11
-	VPADDB        (SI), Z11, Z11
+	VPADDB        (SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z12
-	VPADDB        Z11, Z12, Z12
-	VMOVDQU64     Z12, (SI)
-	VPCMPUB       $0x02, Z1, Z12, K1
-	KMOVQ         (DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
+	VMOVDQU64     Z14, (SI)
+	VPCMPUB       $0x01, (DI), Z14, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed310
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed310
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z3, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed310:
+test400:
+	CMPL          R12, $+16
+	JHI           more399
 	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
 	DECQ          R9
-	JZ            counted308
+	JZ            counted398
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z13
-	VPADDB        64(SI), Z13, Z13
+	VPADDB        64(SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z14
-	VPADDB        Z13, Z14, Z14
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
 	VMOVDQU64     Z14, 64(SI)
-	VPCMPUB       $0x02, Z1, Z14, K1
-	KMOVQ         8(DI), K2
-	KANDNQ        K1, K2, K1
+	VPCMPUB       $0x01, 64(DI), Z14, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed311
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed311
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z4, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed311:
+test402:
+	CMPL          R12, $+16
+	JHI           more401
 	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
 	DECQ          R9
-	JZ            counted308
+	JZ            counted398
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z15
-	VPADDB        128(SI), Z15, Z15
+	VPADDB        128(SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z16
-	VPADDB        Z15, Z16, Z16
-	VMOVDQU64     Z16, 128(SI)
-	VPCMPUB       $0x02, Z1, Z16, K1
-	KMOVQ         16(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
+	VMOVDQU64     Z14, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z14, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed312
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed312
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z5, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed312:
-	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
-	DECQ          R9
-	JZ            counted308
+test404:
+	CMPL         R12, $+16
+	JHI          more403
+	ADDL         R12, R11
+	DECQ         R9
+	JZ           counted398
+	MOVL         $0x000000c1, R12
+	VPBROADCASTD R12, Z14
+
+lastOfBlock405:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z17
-	VPADDB        192(SI), Z17, Z17
+	VPADDB        192(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z18
-	VPADDB        Z17, Z18, Z18
-	VMOVDQU64     Z18, 192(SI)
-	VPCMPUB       $0x02, Z1, Z18, K1
-	KMOVQ         24(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 192(SI)
+	VPCMPUB       $0x01, 192(DI), Z15, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test407:
 	CMPL          R12, $+16
-	JBE           listed313
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed313
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	JHI           more406
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted398
+	MOVQ          walker_n+0(AX), R12
+	SHLQ          $0x05, R12
+	ADDQ          R12, DX
+	ADDQ          R12, BX
+	ADDQ          $+256, SI
+	ADDQ          $+256, DI
+	ADDQ          $+32, R8
+	KMOVQ         (DX), K1
+	VPADDB        (SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         (BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, (SI)
+	VPCMPUB       $0x01, (DI), Z15, K1
+	KMOVQ         K1, (R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
 
-listed313:
+test409:
+	CMPL          R12, $+16
+	JHI           more408
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted398
+	KMOVQ         8(DX), K1
+	VPADDB        64(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         8(BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 64(SI)
+	VPCMPUB       $0x01, 64(DI), Z15, K1
+	KMOVQ         K1, 8(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test411:
+	CMPL          R12, $+16
+	JHI           more410
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted398
+	KMOVQ         16(DX), K1
+	VPADDB        128(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         16(BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z15, K1
+	KMOVQ         K1, 16(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test413:
+	CMPL   R12, $+16
+	JHI    more412
 	ADDL   R12, R11
-	VPADDD Z4, Z20, Z20
+	VPADDD Z6, Z14, Z14
 	DECQ   R9
-	JZ     counted308
-	MOVQ   walker_n+0(AX), R12
-	SHLQ   $0x05, R12
-	ADDQ   R12, DX
-	ADDQ   R12, BX
-	ADDQ   $+256, SI
-	ADDQ   $+32, DI
-	ADDQ   $+32, R8
-	JMP    block309
+	JZ     counted398
+	JMP    lastOfBlock405
 
-counted308:
+counted398:
 	VMOVDQU32 Y0, (R10)(R11*4)
 	MOVQ      R11, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker307
+	JNZ       walker397
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round302
+	JLT       round390
 
 	// Here the walker is the nil that ends the list.
-halt285:
+halt360:
 	MOVQ CX, moves+24(FP)
 	MOVQ AX, halted+32(FP)
 	VZEROUPPER
 	RET
 
+more363:
+	ADDL      $+8, DI
+	SUBL      $+8, R8
+	VALIGND   $0x02, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VPADDD    Z10, Z12, Z12
+	VMOVDQU32 Y12, (SI)(DI*4)
+	JMP       test364
+
+more375:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test376
+
+more377:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test378
+
+more379:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test380
+
+more382:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test383
+
+more384:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test385
+
+more386:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test387
+
+more388:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test389
+
+more399:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test400
+
+more401:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test402
+
+more403:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test404
+
+more406:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test407
+
+more408:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test409
+
+more410:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test411
+
+more412:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test413
+
 // func move1536AVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, MMX+, POPCNT
 TEXT ·move1536AVX512(SB), NOSPLIT, $0-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -8715,220 +8942,202 @@ TEXT ·move1536AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	MOVQ         $+1, AX
-	VPBROADCASTD AX, Z3
+	VMOVDQU64    earlyRows<>+0(SB), Z3
+	VMOVDQU64    earlyRows<>+64(SB), Z4
+	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    evenPlaces<>+0(SB), Z5
-	VMOVDQU64    allCounts<>+0(SB), Z6
-	VMOVDQU64    countsUpToWord<>+0(SB), Z7
+	VPBROADCASTD AX, Z6
+	VMOVDQU64    evenPlaces<>+0(SB), Z7
+	VMOVDQU64    allCounts<>+0(SB), Z8
+	VMOVDQU64    countsUpToWord<>+0(SB), Z9
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker315:
-	MOVQ      walker_tight+0(AX), DX
-	MOVQ      walker_tightWords+0(AX), BX
-	MOVQ      walker_tightRows+0(AX), SI
-	XORL      DI, DI
-	VMOVDQA64 Z3, Z8
+walker415:
+	MOVQ         walker_tight+0(AX), DX
+	MOVQ         walker_tightWords+0(AX), BX
+	MOVQ         walker_tightRows+0(AX), SI
+	XORL         DI, DI
+	MOVL         $0x00000001, R8
+	VPBROADCASTD R8, Z10
 
-word316:
+word416:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, (SI)(DI*4)
-	CMPL          R8, $+8
-	JBE           listed317
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 32(SI)(DI*4)
-	CMPL          R8, $+16
-	JBE           listed317
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 64(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 96(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 128(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 160(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 192(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z9
-	VPADDD        Z8, Z9, Z9
-	VMOVDQU32     Y9, 224(SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VPADDD        Z10, Z12, Z12
+	VMOVDQU32     Y12, (SI)(DI*4)
 
-listed317:
+test418:
+	CMPL      R8, $+8
+	JHI       more417
 	ADDL      R8, DI
-	VPADDD    Z4, Z8, Z8
+	VPADDD    Z6, Z10, Z10
 	ADDQ      $+8, DX
 	DECQ      BX
-	JNZ       word316
+	JNZ       word416
 	VMOVDQU32 Y0, (SI)(DI*4)
 	MOVQ      DI, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker315
+	JNZ       walker415
 	CMPQ      flipsPerMove+16(FP), $+1
-	JNE       double318
+	JNE       double419
 
-round319:
+round420:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker320:
+walker421:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
-	JNZ        halt314
+	JNZ        halt414
 	MOVQ       walker_tightCount+0(AX), DX
 	CMPQ       DX, walker_fewest+0(AX)
-	JLT        halt314
+	JLT        halt414
 	MOVQ       walker_rows+0(AX), DX
 	MOVQ       walker_inside+0(AX), BX
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z8
-	VMOVDQU64  64(DX), Z10
-	VMOVDQU64  128(DX), Z16
+	VMOVDQU64  (DX), Z10
+	VMOVDQU64  64(DX), Z12
+	VMOVDQU64  128(DX), Z14
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	IMUL3L     $+24, R10, R10
-	VPXORQ     (DX)(R10*8), Z8, Z9
-	VPXORQ     64(DX)(R10*8), Z10, Z15
-	VPXORQ     128(DX)(R10*8), Z16, Z17
+	VPXORQ     (DX)(R10*8), Z10, Z11
+	VPXORQ     64(DX)(R10*8), Z12, Z13
+	VPXORQ     128(DX)(R10*8), Z14, Z15
 	MOVL       4(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       8(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       12(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       16(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	SUBQ       $+5, R9
-	JLE        forbidden321
+	JLE        forbidden422
 
-rows322:
+rows423:
 	MOVL       20(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       24(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       28(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z15
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z16, Z17
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	ADDQ       $+12, R8
 	SUBQ       $+3, R9
-	JGT        rows322
+	JGT        rows423
 
-forbidden321:
-	VPANDNQ   (BX), Z9, Z9
-	VMOVDQU64 Z9, (SI)
-	VPANDNQ   64(BX), Z15, Z15
-	VMOVDQU64 Z15, 64(SI)
-	VPANDNQ   128(BX), Z17, Z17
-	VMOVDQU64 Z17, 128(SI)
-	VPOPCNTQ  Z9, Z9
-	VPERMB    Z9, Z7, Z8
-	VPSADBW   Z0, Z8, Z8
-	VPERMB    Z9, Z6, Z9
-	VPOPCNTQ  Z15, Z15
-	VPERMB    Z15, Z7, Z10
-	VPADDB    Z9, Z10, Z10
-	VPSADBW   Z0, Z10, Z10
-	VPERMB    Z15, Z6, Z15
-	VPADDB    Z9, Z15, Z15
-	VPOPCNTQ  Z17, Z17
-	VPERMB    Z17, Z7, Z9
-	VPADDB    Z15, Z9, Z9
-	VPSADBW   Z0, Z9, Z9
-	VPERMB    Z17, Z6, Z16
-	VPADDB    Z15, Z16, Z16
-	VPSADBW   X0, X16, X16
-	VMOVD     X16, R8
-	VPERMT2D  Z10, Z5, Z8
-	VMOVDQU32 Z8, 4(DI)
-	VPERMD    Z9, Z5, Z9
-	VMOVDQU32 Y9, 68(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+1
-	JLT       halt314
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker320
+forbidden422:
+	VPANDNQ      (BX), Z11, Z11
+	VMOVDQU64    Z11, (SI)
+	VPANDNQ      64(BX), Z13, Z13
+	VMOVDQU64    Z13, 64(SI)
+	VPANDNQ      128(BX), Z15, Z15
+	VMOVDQU64    Z15, 128(SI)
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z11, Z8, Z11
+	VPOPCNTQ     Z13, Z13
+	VPERMB       Z13, Z9, Z12
+	VPADDB       Z11, Z12, Z12
+	VPSADBW      Z0, Z12, Z12
+	VPERMB       Z13, Z8, Z13
+	VPADDB       Z11, Z13, Z13
+	VPOPCNTQ     Z15, Z15
+	VPERMB       Z15, Z9, Z11
+	VPADDB       Z13, Z11, Z11
+	VPSADBW      Z0, Z11, Z11
+	VPERMB       Z15, Z8, Z14
+	VPADDB       Z13, Z14, Z14
+	VPSADBW      X0, X14, X14
+	VMOVD        X14, R8
+	VPERMT2D     Z12, Z7, Z10
+	VMOVDQU32    Z10, 4(DI)
+	VPERMD       Z11, Z7, Z11
+	VMOVDQU32    Y11, 68(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+1
+	JLT          halt414
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker421
+	TESTQ        $+7, CX
+	JNZ          drawn424
+	VPBROADCASTQ CX, Z10
+	VPADDQ       oneToEight<>+0(SB), Z10, Z10
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z10, Z10
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker425:
+	VPADDQ.BCST  walker_random+0(AX), Z10, Z11
+	VPSRLQ       $0x1e, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z11, Z11
+	VPSRLQ       $0x1b, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z11, Z11
+	VPSRLQ       $0x1f, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z11, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker425
+
+drawn424:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker323:
-	MOVQ         $0x9e3779b97f4a7c15, DX
-	ADDQ         walker_random+0(AX), DX
-	MOVQ         DX, walker_random+0(AX)
-	MOVQ         $0xbf58476d1ce4e5b9, BX
-	MOVQ         $0x94d049bb133111eb, SI
-	MOVQ         DX, DI
-	SHRQ         $0x1e, DI
-	XORQ         DI, DX
-	IMULQ        BX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1b, BX
-	XORQ         BX, DX
-	IMULQ        SI, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1f, BX
-	XORQ         BX, DX
-	MULXQ        walker_choices+0(AX), BX, DX
+walker426:
 	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Z8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
-	VPCMPUD      $0x05, 68(BX), Y8, K1
+	MOVQ         CX, DX
+	ANDL         $+7, DX
+	MOVQ         -124(BX)(DX*8), DX
+	MULXQ        walker_choices+0(AX), SI, DX
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Z10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
+	VPCMPUD      $0x05, 68(BX), Y10, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, BX
+	SHLXQ        DX, BX, BX
 	MOVQ         walker_flippable+0(AX), DX
 	PDEPQ        (DX)(SI*8), BX, BX
 	MOVQ         walker_rows+0(AX), DX
@@ -8949,433 +9158,367 @@ walker323:
 	PREFETCHT0   (BX)
 	MOVQ         walker_next+0(AX), AX
 	TESTQ        AX, AX
-	JNZ          walker323
+	JNZ          walker426
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker324:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z9
-	MOVQ       walker_slack+0(AX), BX
-	MOVQ       walker_ignored+0(AX), SI
-	MOVQ       walker_tight+0(AX), DI
-	MOVQ       walker_tightWords+0(AX), R8
-	MOVQ       walker_tightRows+0(AX), R9
-	XORL       R10, R10
-	VMOVDQA64  Z3, Z10
-
-block326:
+walker427:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z10
+	VPADDB        Z10, Z10, Z11
+	MOVQ          walker_slack+0(AX), BX
+	MOVQ          walker_tightLimits+0(AX), SI
+	MOVQ          walker_tight+0(AX), DI
+	MOVQ          walker_tightWords+0(AX), R8
+	MOVQ          walker_tightRows+0(AX), R9
+	XORL          R10, R10
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z11
-	VPADDB        (BX), Z11, Z11
-	VMOVDQU64     Z11, (BX)
-	VPCMPUB       $0x01, Z1, Z11, K1
-	KMOVQ         (SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        (BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
+	VMOVDQU64     Z12, (BX)
+	VPCMPUB       $0x01, (SI), Z12, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed327
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed327
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z3, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed327:
+test430:
+	CMPL          R11, $+8
+	JHI           more429
 	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
 	DECQ          R8
-	JZ            counted325
+	JZ            counted428
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z12
-	VPADDB        64(BX), Z12, Z12
+	VPADDB        64(BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
 	VMOVDQU64     Z12, 64(BX)
-	VPCMPUB       $0x01, Z1, Z12, K1
-	KMOVQ         8(SI), K2
-	KANDNQ        K1, K2, K1
+	VPCMPUB       $0x01, 64(SI), Z12, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed328
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed328
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z4, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed328:
+test432:
+	CMPL          R11, $+8
+	JHI           more431
 	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
 	DECQ          R8
-	JZ            counted325
+	JZ            counted428
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z13
-	VPADDB        128(BX), Z13, Z13
-	VMOVDQU64     Z13, 128(BX)
-	VPCMPUB       $0x01, Z1, Z13, K1
-	KMOVQ         16(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        128(BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
+	VMOVDQU64     Z12, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z12, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed329
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed329
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z5, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed329:
-	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
-	DECQ          R8
-	JZ            counted325
+test434:
+	CMPL         R11, $+8
+	JHI          more433
+	ADDL         R11, R10
+	DECQ         R8
+	JZ           counted428
+	MOVL         $0x000000c1, R11
+	VPBROADCASTD R11, Z12
+
+lastOfBlock435:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z14
-	VPADDB        192(BX), Z14, Z14
-	VMOVDQU64     Z14, 192(BX)
-	VPCMPUB       $0x01, Z1, Z14, K1
-	KMOVQ         24(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        192(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 192(BX)
+	VPCMPUB       $0x01, 192(SI), Z13, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test437:
 	CMPL          R11, $+8
-	JBE           listed330
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed330
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	JHI           more436
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted428
+	MOVQ          walker_n+0(AX), R11
+	SHLQ          $0x05, R11
+	ADDQ          R11, DX
+	ADDQ          $+256, BX
+	ADDQ          $+256, SI
+	ADDQ          $+32, DI
+	KMOVQ         (DX), K1
+	VPADDB        (BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, (BX)
+	VPCMPUB       $0x01, (SI), Z13, K1
+	KMOVQ         K1, (DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
 
-listed330:
+test439:
+	CMPL          R11, $+8
+	JHI           more438
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted428
+	KMOVQ         8(DX), K1
+	VPADDB        64(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 64(BX)
+	VPCMPUB       $0x01, 64(SI), Z13, K1
+	KMOVQ         K1, 8(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test441:
+	CMPL          R11, $+8
+	JHI           more440
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted428
+	KMOVQ         16(DX), K1
+	VPADDB        128(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z13, K1
+	KMOVQ         K1, 16(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test443:
+	CMPL   R11, $+8
+	JHI    more442
 	ADDL   R11, R10
-	VPADDD Z4, Z10, Z10
+	VPADDD Z6, Z12, Z12
 	DECQ   R8
-	JZ     counted325
-	MOVQ   walker_n+0(AX), R11
-	SHLQ   $0x05, R11
-	ADDQ   R11, DX
-	ADDQ   $+256, BX
-	ADDQ   $+32, SI
-	ADDQ   $+32, DI
-	JMP    block326
+	JZ     counted428
+	JMP    lastOfBlock435
 
-counted325:
+counted428:
 	VMOVDQU32 Y0, (R9)(R10*4)
 	MOVQ      R10, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker324
+	JNZ       walker427
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round319
-	JMP       halt314
+	JLT       round420
+	JMP       halt414
 
-double318:
-round331:
+double419:
+round444:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker332:
+walker445:
 	MOVQ       walker_watchedBit+0(AX), DX
 	MOVQ       walker_watched+0(AX), BX
 	TESTQ      DX, (BX)
-	JNZ        halt314
+	JNZ        halt414
 	MOVQ       walker_tightCount+0(AX), DX
 	CMPQ       DX, walker_fewest+0(AX)
-	JLT        halt314
+	JLT        halt414
 	MOVQ       walker_rows+0(AX), DX
 	MOVQ       walker_inside+0(AX), BX
 	MOVQ       walker_flippable+0(AX), SI
 	MOVQ       walker_before+0(AX), DI
 	XORL       R8, R8
-	VMOVDQU64  (DX), Z8
-	VMOVDQU64  64(DX), Z10
-	VMOVDQU64  128(DX), Z20
+	VMOVDQU64  (DX), Z10
+	VMOVDQU64  64(DX), Z12
+	VMOVDQU64  128(DX), Z14
 	MOVQ       walker_tightRows+0(AX), R8
 	MOVQ       walker_tightCount+0(AX), R9
 	MOVL       (R8), R10
 	IMUL3L     $+24, R10, R10
-	VPXORQ     (DX)(R10*8), Z8, Z9
-	VPXORQ     64(DX)(R10*8), Z10, Z19
-	VPXORQ     128(DX)(R10*8), Z20, Z21
+	VPXORQ     (DX)(R10*8), Z10, Z11
+	VPXORQ     64(DX)(R10*8), Z12, Z13
+	VPXORQ     128(DX)(R10*8), Z14, Z15
 	MOVL       4(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       8(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       12(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       16(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	SUBQ       $+5, R9
-	JLE        forbidden333
+	JLE        forbidden446
 
-rows334:
+rows447:
 	MOVL       20(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       24(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	MOVL       28(R8), R10
 	IMUL3L     $+24, R10, R10
-	VPTERNLOGQ $0xf6, (DX)(R10*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z10, Z19
-	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z20, Z21
+	VPTERNLOGQ $0xf6, (DX)(R10*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, 128(DX)(R10*8), Z14, Z15
 	ADDQ       $+12, R8
 	SUBQ       $+3, R9
-	JGT        rows334
+	JGT        rows447
 
-forbidden333:
-	VPANDNQ   (BX), Z9, Z9
-	VMOVDQU64 Z9, (SI)
-	VPANDNQ   64(BX), Z19, Z19
-	VMOVDQU64 Z19, 64(SI)
-	VPANDNQ   128(BX), Z21, Z21
-	VMOVDQU64 Z21, 128(SI)
-	VPOPCNTQ  Z9, Z9
-	VPERMB    Z9, Z7, Z8
-	VPSADBW   Z0, Z8, Z8
-	VPERMB    Z9, Z6, Z9
-	VPOPCNTQ  Z19, Z19
-	VPERMB    Z19, Z7, Z10
-	VPADDB    Z9, Z10, Z10
-	VPSADBW   Z0, Z10, Z10
-	VPERMB    Z19, Z6, Z19
-	VPADDB    Z9, Z19, Z19
-	VPOPCNTQ  Z21, Z21
-	VPERMB    Z21, Z7, Z9
-	VPADDB    Z19, Z9, Z9
-	VPSADBW   Z0, Z9, Z9
-	VPERMB    Z21, Z6, Z20
-	VPADDB    Z19, Z20, Z20
-	VPSADBW   X0, X20, X20
-	VMOVD     X20, R8
-	VPERMT2D  Z10, Z5, Z8
-	VMOVDQU32 Z8, 4(DI)
-	VPERMD    Z9, Z5, Z9
-	VMOVDQU32 Y9, 68(DI)
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+2
-	JLT       halt314
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker332
+forbidden446:
+	VPANDNQ      (BX), Z11, Z11
+	VMOVDQU64    Z11, (SI)
+	VPANDNQ      64(BX), Z13, Z13
+	VMOVDQU64    Z13, 64(SI)
+	VPANDNQ      128(BX), Z15, Z15
+	VMOVDQU64    Z15, 128(SI)
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z10
+	VPSADBW      Z0, Z10, Z10
+	VPERMB       Z11, Z8, Z11
+	VPOPCNTQ     Z13, Z13
+	VPERMB       Z13, Z9, Z12
+	VPADDB       Z11, Z12, Z12
+	VPSADBW      Z0, Z12, Z12
+	VPERMB       Z13, Z8, Z13
+	VPADDB       Z11, Z13, Z13
+	VPOPCNTQ     Z15, Z15
+	VPERMB       Z15, Z9, Z11
+	VPADDB       Z13, Z11, Z11
+	VPSADBW      Z0, Z11, Z11
+	VPERMB       Z15, Z8, Z14
+	VPADDB       Z13, Z14, Z14
+	VPSADBW      X0, X14, X14
+	VMOVD        X14, R8
+	VPERMT2D     Z12, Z7, Z10
+	VMOVDQU32    Z10, 4(DI)
+	VPERMD       Z11, Z7, Z11
+	VMOVDQU32    Y11, 68(DI)
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+2
+	JLT          halt414
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker445
+	TESTQ        $+7, CX
+	JNZ          drawn448
+	VPBROADCASTQ CX, Z10
+	VPADDQ       oneToEight<>+0(SB), Z10, Z10
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z10, Z10
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker449:
+	VPADDQ.BCST  walker_random+0(AX), Z10, Z11
+	VPSRLQ       $0x1e, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z11, Z11
+	VPSRLQ       $0x1b, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z11, Z11
+	VPSRLQ       $0x1f, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z11, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker449
+
+drawn448:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker335:
-	MOVQ         $0x9e3779b97f4a7c15, DX
-	ADDQ         walker_random+0(AX), DX
-	MOVQ         DX, walker_random+0(AX)
-	MOVQ         $0xbf58476d1ce4e5b9, BX
-	MOVQ         $0x94d049bb133111eb, SI
-	MOVQ         DX, DI
-	SHRQ         $0x1e, DI
-	XORQ         DI, DX
-	IMULQ        BX, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1b, BX
-	XORQ         BX, DX
-	IMULQ        SI, DX
-	MOVQ         DX, BX
-	SHRQ         $0x1f, BX
-	XORQ         BX, DX
-	MULXQ        walker_choices+0(AX), BX, DX
-	MOVQ         BX, walker_fraction+0(AX)
-	MOVQ         DX, walker_chosenRank+0(AX)
+walker450:
 	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Z8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
-	VPCMPUD      $0x05, 68(BX), Y8, K1
+	MOVQ         CX, DX
+	ANDL         $+7, DX
+	MOVQ         -124(BX)(DX*8), DX
+	MULXQ        walker_choices+0(AX), SI, DX
+	MOVQ         SI, walker_fraction+0(AX)
+	MOVQ         DX, walker_chosenRank+0(AX)
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Z10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
+	VPCMPUD      $0x05, 68(BX), Y10, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, DI
+	SHLXQ        DX, DI, DI
 	MOVQ         walker_flippable+0(AX), DX
-	PDEPQ        (DX)(SI*8), BX, BX
+	PDEPQ        (DX)(SI*8), DI, DI
 	MOVQ         walker_rows+0(AX), DX
-	MOVQ         (DX)(SI*8), DI
-	MOVQ         DI, R8
-	XORQ         BX, DI
-	MOVQ         DI, (DX)(SI*8)
-	ANDQ         BX, R8
-	NEGQ         R8
-	SBBQ         R8, R8
-	MOVQ         R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ       BX, BX
+	MOVQ         (DX)(SI*8), R8
+	MOVQ         R8, R9
+	XORQ         DI, R8
+	MOVQ         R8, (DX)(SI*8)
+	ANDQ         DI, R9
+	NEGQ         R9
+	SBBQ         R9, R9
+	MOVQ         R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ       DI, DI
 	SHLL         $0x06, SI
-	ADDL         SI, BX
-	SHLL         $0x05, BX
-	ADDQ         walker_columns+0(AX), BX
-	MOVQ         BX, walker_chosen+chosenFlip_column+0(AX)
-	PREFETCHT0   (BX)
-	MOVQ         walker_choices+0(AX), BX
-	DECQ         BX
+	ADDL         SI, DI
+	SHLL         $0x05, DI
+	ADDQ         walker_columns+0(AX), DI
+	MOVQ         DI, walker_chosen+chosenFlip_column+0(AX)
+	PREFETCHT0   (DI)
+	MOVQ         walker_choices+0(AX), SI
+	DECQ         SI
 	MOVQ         walker_fraction+0(AX), DX
-	MULXQ        BX, BX, DX
+	MULXQ        SI, SI, DX
 	CMPQ         DX, walker_chosenRank+0(AX)
 	SBBQ         $-1, DX
-	MOVQ         walker_before+0(AX), BX
-	XORL         SI, SI
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, 4(BX), Z8, K1
-	KMOVW        K1, DI
-	POPCNTL      DI, DI
-	ADDL         DI, SI
-	VPCMPUD      $0x05, 68(BX), Y8, K1
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, 4(BX), Z10, K1
+	KMOVW        K1, SI
+	POPCNTL      SI, SI
+	VPCMPUD      $0x05, 68(BX), Y10, K1
 	KMOVW        K1, DI
 	POPCNTL      DI, DI
 	ADDL         DI, SI
 	SUBL         (BX)(SI*4), DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, BX
+	SHLXQ        DX, BX, BX
 	MOVQ         walker_flippable+0(AX), DX
 	PDEPQ        (DX)(SI*8), BX, BX
 	MOVQ         walker_rows+0(AX), DX
@@ -9396,211 +9539,340 @@ walker335:
 	PREFETCHT0   (BX)
 	MOVQ         walker_next+0(AX), AX
 	TESTQ        AX, AX
-	JNZ          walker335
+	JNZ          walker450
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker336:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z9
-	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z10
-	VPSUBB     Z10, Z0, Z19
-	MOVQ       walker_slack+0(AX), SI
-	MOVQ       walker_ignored+0(AX), DI
-	MOVQ       walker_tight+0(AX), R8
-	MOVQ       walker_tightWords+0(AX), R9
-	MOVQ       walker_tightRows+0(AX), R10
-	XORL       R11, R11
-	VMOVDQA64  Z3, Z20
-
-block338:
+walker451:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z10
+	VPADDB        Z10, Z10, Z11
+	MOVQ          walker_chosen+chosenFlip_column+16(AX), BX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+16(AX), Z1, Z12
+	VPADDB        Z12, Z12, Z13
+	MOVQ          walker_slack+0(AX), SI
+	MOVQ          walker_tightLimits+0(AX), DI
+	MOVQ          walker_tight+0(AX), R8
+	MOVQ          walker_tightWords+0(AX), R9
+	MOVQ          walker_tightRows+0(AX), R10
+	XORL          R11, R11
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z11
-	VPADDB        (SI), Z11, Z11
+	VPADDB        (SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z12
-	VPADDB        Z11, Z12, Z12
-	VMOVDQU64     Z12, (SI)
-	VPCMPUB       $0x02, Z1, Z12, K1
-	KMOVQ         (DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
+	VMOVDQU64     Z14, (SI)
+	VPCMPUB       $0x01, (DI), Z14, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed339
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed339
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z3, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed339:
+test454:
+	CMPL          R12, $+16
+	JHI           more453
 	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
 	DECQ          R9
-	JZ            counted337
+	JZ            counted452
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z13
-	VPADDB        64(SI), Z13, Z13
+	VPADDB        64(SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z14
-	VPADDB        Z13, Z14, Z14
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
 	VMOVDQU64     Z14, 64(SI)
-	VPCMPUB       $0x02, Z1, Z14, K1
-	KMOVQ         8(DI), K2
-	KANDNQ        K1, K2, K1
+	VPCMPUB       $0x01, 64(DI), Z14, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed340
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed340
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z4, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed340:
+test456:
+	CMPL          R12, $+16
+	JHI           more455
 	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
 	DECQ          R9
-	JZ            counted337
+	JZ            counted452
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z15
-	VPADDB        128(SI), Z15, Z15
+	VPADDB        128(SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z16
-	VPADDB        Z15, Z16, Z16
-	VMOVDQU64     Z16, 128(SI)
-	VPCMPUB       $0x02, Z1, Z16, K1
-	KMOVQ         16(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
+	VMOVDQU64     Z14, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z14, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed341
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed341
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z5, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed341:
-	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
-	DECQ          R9
-	JZ            counted337
+test458:
+	CMPL         R12, $+16
+	JHI          more457
+	ADDL         R12, R11
+	DECQ         R9
+	JZ           counted452
+	MOVL         $0x000000c1, R12
+	VPBROADCASTD R12, Z14
+
+lastOfBlock459:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z17
-	VPADDB        192(SI), Z17, Z17
+	VPADDB        192(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z18
-	VPADDB        Z17, Z18, Z18
-	VMOVDQU64     Z18, 192(SI)
-	VPCMPUB       $0x02, Z1, Z18, K1
-	KMOVQ         24(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 192(SI)
+	VPCMPUB       $0x01, 192(DI), Z15, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test461:
 	CMPL          R12, $+16
-	JBE           listed342
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed342
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	JHI           more460
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted452
+	MOVQ          walker_n+0(AX), R12
+	SHLQ          $0x05, R12
+	ADDQ          R12, DX
+	ADDQ          R12, BX
+	ADDQ          $+256, SI
+	ADDQ          $+256, DI
+	ADDQ          $+32, R8
+	KMOVQ         (DX), K1
+	VPADDB        (SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         (BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, (SI)
+	VPCMPUB       $0x01, (DI), Z15, K1
+	KMOVQ         K1, (R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
 
-listed342:
+test463:
+	CMPL          R12, $+16
+	JHI           more462
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted452
+	KMOVQ         8(DX), K1
+	VPADDB        64(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         8(BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 64(SI)
+	VPCMPUB       $0x01, 64(DI), Z15, K1
+	KMOVQ         K1, 8(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test465:
+	CMPL          R12, $+16
+	JHI           more464
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted452
+	KMOVQ         16(DX), K1
+	VPADDB        128(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         16(BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z15, K1
+	KMOVQ         K1, 16(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test467:
+	CMPL   R12, $+16
+	JHI    more466
 	ADDL   R12, R11
-	VPADDD Z4, Z20, Z20
+	VPADDD Z6, Z14, Z14
 	DECQ   R9
-	JZ     counted337
-	MOVQ   walker_n+0(AX), R12
-	SHLQ   $0x05, R12
-	ADDQ   R12, DX
-	ADDQ   R12, BX
-	ADDQ   $+256, SI
-	ADDQ   $+32, DI
-	ADDQ   $+32, R8
-	JMP    block338
+	JZ     counted452
+	JMP    lastOfBlock459
 
-counted337:
+counted452:
 	VMOVDQU32 Y0, (R10)(R11*4)
 	MOVQ      R11, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker336
+	JNZ       walker451
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round331
+	JLT       round444
 
 	// Here the walker is the nil that ends the list.
-halt314:
+halt414:
 	MOVQ CX, moves+24(FP)
 	MOVQ AX, halted+32(FP)
 	VZEROUPPER
 	RET
 
+more417:
+	ADDL      $+8, DI
+	SUBL      $+8, R8
+	VALIGND   $0x02, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VPADDD    Z10, Z12, Z12
+	VMOVDQU32 Y12, (SI)(DI*4)
+	JMP       test418
+
+more429:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test430
+
+more431:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test432
+
+more433:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test434
+
+more436:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test437
+
+more438:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test439
+
+more440:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test441
+
+more442:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test443
+
+more453:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test454
+
+more455:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test456
+
+more457:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test458
+
+more460:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test461
+
+more462:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test463
+
+more464:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test465
+
+more466:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test467
+
 // func moveWideAVX512(first *byte, limit int64, flipsPerMove int64) (moves int64, halted *byte)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, CMOV, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, BMI, BMI2, CMOV, MMX+, POPCNT
 TEXT ·moveWideAVX512(SB), NOSPLIT, $8-40
 	XORL         CX, CX
 	MOVQ         $+0, AX
@@ -9608,91 +9880,63 @@ TEXT ·moveWideAVX512(SB), NOSPLIT, $8-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	MOVQ         $+1, AX
-	VPBROADCASTD AX, Z3
+	VMOVDQU64    earlyRows<>+0(SB), Z3
+	VMOVDQU64    earlyRows<>+64(SB), Z4
+	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z4
-	VMOVDQU64    evenPlaces<>+0(SB), Z5
-	VMOVDQU64    allCounts<>+0(SB), Z6
-	VMOVDQU64    countsUpToWord<>+0(SB), Z7
+	VPBROADCASTD AX, Z6
+	VMOVDQU64    evenPlaces<>+0(SB), Z7
+	VMOVDQU64    allCounts<>+0(SB), Z8
+	VMOVDQU64    countsUpToWord<>+0(SB), Z9
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker344:
-	MOVQ      walker_tight+0(AX), DX
-	MOVQ      walker_tightWords+0(AX), BX
-	MOVQ      walker_tightRows+0(AX), SI
-	XORL      DI, DI
-	VMOVDQA64 Z3, Z8
+walker469:
+	MOVQ         walker_tight+0(AX), DX
+	MOVQ         walker_tightWords+0(AX), BX
+	MOVQ         walker_tightRows+0(AX), SI
+	XORL         DI, DI
+	MOVL         $0x00000001, R8
+	VPBROADCASTD R8, Z10
 
-word345:
+word470:
 	KMOVQ         (DX), K1
 	KMOVQ         K1, R8
 	POPCNTQ       R8, R8
-	VPCOMPRESSB.Z Z2, K1, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, (SI)(DI*4)
-	CMPL          R8, $+8
-	JBE           listed346
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 32(SI)(DI*4)
-	CMPL          R8, $+16
-	JBE           listed346
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 64(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 96(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 128(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 160(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z10
-	VPADDD        Z8, Z10, Z10
-	VMOVDQU32     Y10, 192(SI)(DI*4)
-	VALIGND       $0x02, Z9, Z9, Z9
-	VPMOVZXBD     X9, Z9
-	VPADDD        Z8, Z9, Z9
-	VMOVDQU32     Y9, 224(SI)(DI*4)
+	VPCOMPRESSB.Z Z2, K1, Z11
+	VPMOVZXBD     X11, Z12
+	VPADDD        Z10, Z12, Z12
+	VMOVDQU32     Y12, (SI)(DI*4)
 
-listed346:
+test472:
+	CMPL      R8, $+8
+	JHI       more471
 	ADDL      R8, DI
-	VPADDD    Z4, Z8, Z8
+	VPADDD    Z6, Z10, Z10
 	ADDQ      $+8, DX
 	DECQ      BX
-	JNZ       word345
+	JNZ       word470
 	VMOVDQU32 Y0, (SI)(DI*4)
 	MOVQ      DI, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker344
+	JNZ       walker469
 	CMPQ      flipsPerMove+16(FP), $+1
-	JNE       double347
+	JNE       double473
 
-round348:
+round474:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker349:
+walker475:
 	MOVQ  walker_watchedBit+0(AX), DX
 	MOVQ  walker_watched+0(AX), BX
 	TESTQ DX, (BX)
-	JNZ   halt343
+	JNZ   halt468
 	MOVQ  walker_tightCount+0(AX), DX
 	CMPQ  DX, walker_fewest+0(AX)
-	JLT   halt343
+	JLT   halt468
 	MOVQ  walker_rows+0(AX), DX
 	MOVQ  walker_inside+0(AX), BX
 	MOVQ  walker_flippable+0(AX), SI
@@ -9709,88 +9953,100 @@ walker349:
 	IMULQ walker_rowWords+0(AX), R9
 	MOVQ  walker_rowWords+0(AX), R13
 
-pass350:
-	VMOVDQU64  (DX), Z8
-	VMOVDQU64  64(DX), Z10
+pass476:
+	VMOVDQU64  (DX), Z10
+	VMOVDQU64  64(DX), Z12
 	MOVQ       walker_tightRows+0(AX), R14
 	MOVQ       walker_tightCount+0(AX), R15
-	VPXORQ     (DX)(R10*8), Z8, Z9
-	VPXORQ     64(DX)(R10*8), Z10, Z15
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R11*8), Z10, Z15
-	VPTERNLOGQ $0xf6, (DX)(R12*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R12*8), Z10, Z15
-	VPTERNLOGQ $0xf6, (DX)(R9*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R9*8), Z10, Z15
+	VPXORQ     (DX)(R10*8), Z10, Z11
+	VPXORQ     64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R11*8), Z12, Z13
+	VPTERNLOGQ $0xf6, (DX)(R12*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R12*8), Z12, Z13
+	VPTERNLOGQ $0xf6, (DX)(R9*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R9*8), Z12, Z13
 	SUBQ       $+4, R15
-	JLE        forbidden351
+	JLE        forbidden477
 
-rows352:
+rows478:
 	MOVL       16(R14), BP
 	IMULQ      walker_rowWords+0(AX), BP
-	VPTERNLOGQ $0xf6, (DX)(BP*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(BP*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z12, Z13
 	MOVL       20(R14), BP
 	IMULQ      walker_rowWords+0(AX), BP
-	VPTERNLOGQ $0xf6, (DX)(BP*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z10, Z15
+	VPTERNLOGQ $0xf6, (DX)(BP*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z12, Z13
 	ADDQ       $+8, R14
 	SUBQ       $+2, R15
-	JGT        rows352
+	JGT        rows478
 
-forbidden351:
-	VPANDNQ   (BX), Z9, Z9
-	VMOVDQU64 Z9, (SI)
-	VPANDNQ   64(BX), Z15, Z15
-	VMOVDQU64 Z15, 64(SI)
-	VPOPCNTQ  Z9, Z9
-	VPOPCNTQ  Z15, Z15
-	VPADDQ    Z15, Z9, Z9
-	VPMOVQB   Z9, X8
-	VPSADBW   X0, X8, X8
-	VMOVD     X8, R14
-	ADDL      R14, R8
-	MOVL      R8, 4(DI)
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	ADDQ      $+4, DI
-	SUBQ      $+16, R13
-	JNZ       pass350
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+1
-	JLT       halt343
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker349
+forbidden477:
+	VPANDNQ      (BX), Z11, Z11
+	VMOVDQU64    Z11, (SI)
+	VPANDNQ      64(BX), Z13, Z13
+	VMOVDQU64    Z13, 64(SI)
+	VPOPCNTQ     Z11, Z11
+	VPOPCNTQ     Z13, Z13
+	VPADDQ       Z13, Z11, Z11
+	VPMOVQB      Z11, X10
+	VPSADBW      X0, X10, X10
+	VMOVD        X10, R14
+	ADDL         R14, R8
+	MOVL         R8, 4(DI)
+	ADDQ         $+128, DX
+	ADDQ         $+128, BX
+	ADDQ         $+128, SI
+	ADDQ         $+4, DI
+	SUBQ         $+16, R13
+	JNZ          pass476
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+1
+	JLT          halt468
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker475
+	TESTQ        $+7, CX
+	JNZ          drawn479
+	VPBROADCASTQ CX, Z10
+	VPADDQ       oneToEight<>+0(SB), Z10, Z10
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z10, Z10
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker480:
+	VPADDQ.BCST  walker_random+0(AX), Z10, Z11
+	VPSRLQ       $0x1e, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z11, Z11
+	VPSRLQ       $0x1b, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z11, Z11
+	VPSRLQ       $0x1f, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z11, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker480
+
+drawn479:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker353:
-	MOVQ  $0x9e3779b97f4a7c15, DX
-	ADDQ  walker_random+0(AX), DX
-	MOVQ  DX, walker_random+0(AX)
-	MOVQ  $0xbf58476d1ce4e5b9, BX
-	MOVQ  $0x94d049bb133111eb, SI
-	MOVQ  DX, DI
-	SHRQ  $0x1e, DI
-	XORQ  DI, DX
-	IMULQ BX, DX
-	MOVQ  DX, BX
-	SHRQ  $0x1b, BX
-	XORQ  BX, DX
-	IMULQ SI, DX
-	MOVQ  DX, BX
-	SHRQ  $0x1f, BX
-	XORQ  BX, DX
-	MULXQ walker_choices+0(AX), BX, DX
+walker481:
 	MOVQ  walker_before+0(AX), BX
+	MOVQ  CX, DX
+	ANDL  $+7, DX
+	MOVQ  -124(BX)(DX*8), DX
+	MULXQ walker_choices+0(AX), SI, DX
 	XORL  SI, SI
 	MOVQ  walker_rowWords+0(AX), DI
 	SHRL  $0x04, DI
 
-bisect354:
+bisect482:
 	MOVQ         DI, R8
 	SHRL         $0x01, R8
 	LEAL         (SI)(R8*1), R9
@@ -9798,35 +10054,35 @@ bisect354:
 	CMOVLCC      R9, SI
 	SUBL         R8, DI
 	CMPL         DI, $+1
-	JHI          bisect354
+	JHI          bisect482
 	SUBL         (BX)(SI*4), DX
 	SHLL         $0x04, SI
 	MOVQ         walker_flippable+0(AX), BX
-	VMOVDQU64    (BX)(SI*8), Z8
-	VMOVDQU64    64(BX)(SI*8), Z9
-	VPOPCNTQ     Z8, Z8
-	VPERMB       Z8, Z7, Z10
-	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z8, Z6, Z8
-	VPOPCNTQ     Z9, Z9
-	VPERMB       Z9, Z7, Z15
-	VPADDB       Z8, Z15, Z15
-	VPSADBW      Z0, Z15, Z15
-	VPERMB       Z9, Z6, Z9
-	VPADDB       Z8, Z9, Z9
-	VPERMT2D     Z15, Z5, Z10
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, Z10, Z8, K1
+	VMOVDQU64    (BX)(SI*8), Z10
+	VMOVDQU64    64(BX)(SI*8), Z11
+	VPOPCNTQ     Z10, Z10
+	VPERMB       Z10, Z9, Z12
+	VPSADBW      Z0, Z12, Z12
+	VPERMB       Z10, Z8, Z10
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z13
+	VPADDB       Z10, Z13, Z13
+	VPSADBW      Z0, Z13, Z13
+	VPERMB       Z11, Z8, Z11
+	VPADDB       Z10, Z11, Z11
+	VPERMT2D     Z13, Z7, Z12
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, Z12, Z10, K1
 	KMOVW        K1, BX
 	POPCNTL      BX, BX
 	ADDL         BX, SI
-	VPBROADCASTD BX, Z8
-	VALIGND      $0x0f, Z0, Z10, Z10
-	VPERMD       Z10, Z8, Z10
-	VMOVD        X10, BX
+	VPBROADCASTD BX, Z10
+	VALIGND      $0x0f, Z0, Z12, Z12
+	VPERMD       Z12, Z10, Z12
+	VMOVD        X12, BX
 	SUBL         BX, DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, BX
+	SHLXQ        DX, BX, BX
 	MOVQ         walker_flippable+0(AX), DX
 	PDEPQ        (DX)(SI*8), BX, BX
 	MOVQ         walker_rows+0(AX), DX
@@ -9847,264 +10103,191 @@ bisect354:
 	PREFETCHT0   (BX)
 	MOVQ         walker_next+0(AX), AX
 	TESTQ        AX, AX
-	JNZ          walker353
+	JNZ          walker481
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker355:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z9
-	MOVQ       walker_slack+0(AX), BX
-	MOVQ       walker_ignored+0(AX), SI
-	MOVQ       walker_tight+0(AX), DI
-	MOVQ       walker_tightWords+0(AX), R8
-	MOVQ       walker_tightRows+0(AX), R9
-	XORL       R10, R10
-	VMOVDQA64  Z3, Z10
-
-block357:
+walker483:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z10
+	VPADDB        Z10, Z10, Z11
+	MOVQ          walker_slack+0(AX), BX
+	MOVQ          walker_tightLimits+0(AX), SI
+	MOVQ          walker_tight+0(AX), DI
+	MOVQ          walker_tightWords+0(AX), R8
+	MOVQ          walker_tightRows+0(AX), R9
+	XORL          R10, R10
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z11
-	VPADDB        (BX), Z11, Z11
-	VMOVDQU64     Z11, (BX)
-	VPCMPUB       $0x01, Z1, Z11, K1
-	KMOVQ         (SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        (BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
+	VMOVDQU64     Z12, (BX)
+	VPCMPUB       $0x01, (SI), Z12, K1
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed358
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed358
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z3, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed358:
+test486:
+	CMPL          R11, $+8
+	JHI           more485
 	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
 	DECQ          R8
-	JZ            counted356
+	JZ            counted484
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z12
-	VPADDB        64(BX), Z12, Z12
+	VPADDB        64(BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
 	VMOVDQU64     Z12, 64(BX)
-	VPCMPUB       $0x01, Z1, Z12, K1
-	KMOVQ         8(SI), K2
-	KANDNQ        K1, K2, K1
+	VPCMPUB       $0x01, 64(SI), Z12, K1
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed359
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed359
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z4, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed359:
+test488:
+	CMPL          R11, $+8
+	JHI           more487
 	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
 	DECQ          R8
-	JZ            counted356
+	JZ            counted484
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z13
-	VPADDB        128(BX), Z13, Z13
-	VMOVDQU64     Z13, 128(BX)
-	VPCMPUB       $0x01, Z1, Z13, K1
-	KMOVQ         16(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        128(BX), Z10, Z12
+	VPSUBB        Z11, Z12, K1, Z12
+	VMOVDQU64     Z12, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z12, K1
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
-	CMPL          R11, $+8
-	JBE           listed360
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed360
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	VPCOMPRESSB.Z Z5, K1, Z12
+	VPMOVZXBD     X12, Z13
+	VMOVDQU32     Y13, (R9)(R10*4)
 
-listed360:
-	ADDL          R11, R10
-	VPADDD        Z4, Z10, Z10
-	DECQ          R8
-	JZ            counted356
+test490:
+	CMPL         R11, $+8
+	JHI          more489
+	ADDL         R11, R10
+	DECQ         R8
+	JZ           counted484
+	MOVL         $0x000000c1, R11
+	VPBROADCASTD R11, Z12
+
+lastOfBlock491:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z14
-	VPADDB        192(BX), Z14, Z14
-	VMOVDQU64     Z14, 192(BX)
-	VPCMPUB       $0x01, Z1, Z14, K1
-	KMOVQ         24(SI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        192(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 192(BX)
+	VPCMPUB       $0x01, 192(SI), Z13, K1
 	KMOVQ         K1, 24(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z2, K1, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, (R9)(R10*4)
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test493:
 	CMPL          R11, $+8
-	JBE           listed361
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 32(R9)(R10*4)
-	CMPL          R11, $+16
-	JBE           listed361
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 64(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 96(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 128(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 160(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z16
-	VPADDD        Z10, Z16, Z16
-	VMOVDQU32     Y16, 192(R9)(R10*4)
-	VALIGND       $0x02, Z15, Z15, Z15
-	VPMOVZXBD     X15, Z15
-	VPADDD        Z10, Z15, Z15
-	VMOVDQU32     Y15, 224(R9)(R10*4)
+	JHI           more492
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted484
+	MOVQ          walker_n+0(AX), R11
+	SHLQ          $0x05, R11
+	ADDQ          R11, DX
+	ADDQ          $+256, BX
+	ADDQ          $+256, SI
+	ADDQ          $+32, DI
+	KMOVQ         (DX), K1
+	VPADDB        (BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, (BX)
+	VPCMPUB       $0x01, (SI), Z13, K1
+	KMOVQ         K1, (DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
 
-listed361:
+test495:
+	CMPL          R11, $+8
+	JHI           more494
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted484
+	KMOVQ         8(DX), K1
+	VPADDB        64(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 64(BX)
+	VPCMPUB       $0x01, 64(SI), Z13, K1
+	KMOVQ         K1, 8(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test497:
+	CMPL          R11, $+8
+	JHI           more496
+	ADDL          R11, R10
+	VPADDD        Z6, Z12, Z12
+	DECQ          R8
+	JZ            counted484
+	KMOVQ         16(DX), K1
+	VPADDB        128(BX), Z10, Z13
+	VPSUBB        Z11, Z13, K1, Z13
+	VMOVDQU64     Z13, 128(BX)
+	VPCMPUB       $0x01, 128(SI), Z13, K1
+	KMOVQ         K1, 16(DI)
+	KMOVQ         K1, R11
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z2, K1, Z13
+	VPMOVZXBD     X13, Z14
+	VPADDD        Z12, Z14, Z14
+	VMOVDQU32     Y14, (R9)(R10*4)
+
+test499:
+	CMPL   R11, $+8
+	JHI    more498
 	ADDL   R11, R10
-	VPADDD Z4, Z10, Z10
+	VPADDD Z6, Z12, Z12
 	DECQ   R8
-	JZ     counted356
-	MOVQ   walker_n+0(AX), R11
-	SHLQ   $0x05, R11
-	ADDQ   R11, DX
-	ADDQ   $+256, BX
-	ADDQ   $+32, SI
-	ADDQ   $+32, DI
-	JMP    block357
+	JZ     counted484
+	JMP    lastOfBlock491
 
-counted356:
+counted484:
 	VMOVDQU32 Y0, (R9)(R10*4)
 	MOVQ      R10, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker355
+	JNZ       walker483
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round348
-	JMP       halt343
+	JLT       round474
+	JMP       halt468
 
-double347:
-round362:
+double473:
+round500:
 	// Mark and count the flippable weights, unless the walker has arrived.
 	MOVQ first+0(FP), AX
 
-walker363:
+walker501:
 	MOVQ  walker_watchedBit+0(AX), DX
 	MOVQ  walker_watched+0(AX), BX
 	TESTQ DX, (BX)
-	JNZ   halt343
+	JNZ   halt468
 	MOVQ  walker_tightCount+0(AX), DX
 	CMPQ  DX, walker_fewest+0(AX)
-	JLT   halt343
+	JLT   halt468
 	MOVQ  walker_rows+0(AX), DX
 	MOVQ  walker_inside+0(AX), BX
 	MOVQ  walker_flippable+0(AX), SI
@@ -10121,90 +10304,102 @@ walker363:
 	IMULQ walker_rowWords+0(AX), R9
 	MOVQ  walker_rowWords+0(AX), R13
 
-pass364:
-	VMOVDQU64  (DX), Z8
-	VMOVDQU64  64(DX), Z10
+pass502:
+	VMOVDQU64  (DX), Z10
+	VMOVDQU64  64(DX), Z12
 	MOVQ       walker_tightRows+0(AX), R14
 	MOVQ       walker_tightCount+0(AX), R15
-	VPXORQ     (DX)(R10*8), Z8, Z9
-	VPXORQ     64(DX)(R10*8), Z10, Z19
-	VPTERNLOGQ $0xf6, (DX)(R11*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R11*8), Z10, Z19
-	VPTERNLOGQ $0xf6, (DX)(R12*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R12*8), Z10, Z19
-	VPTERNLOGQ $0xf6, (DX)(R9*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(R9*8), Z10, Z19
+	VPXORQ     (DX)(R10*8), Z10, Z11
+	VPXORQ     64(DX)(R10*8), Z12, Z13
+	VPTERNLOGQ $0xf6, (DX)(R11*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R11*8), Z12, Z13
+	VPTERNLOGQ $0xf6, (DX)(R12*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R12*8), Z12, Z13
+	VPTERNLOGQ $0xf6, (DX)(R9*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(R9*8), Z12, Z13
 	SUBQ       $+4, R15
-	JLE        forbidden365
+	JLE        forbidden503
 
-rows366:
+rows504:
 	MOVL       16(R14), BP
 	IMULQ      walker_rowWords+0(AX), BP
-	VPTERNLOGQ $0xf6, (DX)(BP*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(BP*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z12, Z13
 	MOVL       20(R14), BP
 	IMULQ      walker_rowWords+0(AX), BP
-	VPTERNLOGQ $0xf6, (DX)(BP*8), Z8, Z9
-	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z10, Z19
+	VPTERNLOGQ $0xf6, (DX)(BP*8), Z10, Z11
+	VPTERNLOGQ $0xf6, 64(DX)(BP*8), Z12, Z13
 	ADDQ       $+8, R14
 	SUBQ       $+2, R15
-	JGT        rows366
+	JGT        rows504
 
-forbidden365:
-	VPANDNQ   (BX), Z9, Z9
-	VMOVDQU64 Z9, (SI)
-	VPANDNQ   64(BX), Z19, Z19
-	VMOVDQU64 Z19, 64(SI)
-	VPOPCNTQ  Z9, Z9
-	VPOPCNTQ  Z19, Z19
-	VPADDQ    Z19, Z9, Z9
-	VPMOVQB   Z9, X8
-	VPSADBW   X0, X8, X8
-	VMOVD     X8, R14
-	ADDL      R14, R8
-	MOVL      R8, 4(DI)
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	ADDQ      $+4, DI
-	SUBQ      $+16, R13
-	JNZ       pass364
-	MOVQ      R8, walker_choices+0(AX)
-	CMPQ      R8, $+2
-	JLT       halt343
-	MOVQ      walker_next+0(AX), AX
-	TESTQ     AX, AX
-	JNZ       walker363
+forbidden503:
+	VPANDNQ      (BX), Z11, Z11
+	VMOVDQU64    Z11, (SI)
+	VPANDNQ      64(BX), Z13, Z13
+	VMOVDQU64    Z13, 64(SI)
+	VPOPCNTQ     Z11, Z11
+	VPOPCNTQ     Z13, Z13
+	VPADDQ       Z13, Z11, Z11
+	VPMOVQB      Z11, X10
+	VPSADBW      X0, X10, X10
+	VMOVD        X10, R14
+	ADDL         R14, R8
+	MOVL         R8, 4(DI)
+	ADDQ         $+128, DX
+	ADDQ         $+128, BX
+	ADDQ         $+128, SI
+	ADDQ         $+4, DI
+	SUBQ         $+16, R13
+	JNZ          pass502
+	MOVQ         R8, walker_choices+0(AX)
+	CMPQ         R8, $+2
+	JLT          halt468
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker501
+	TESTQ        $+7, CX
+	JNZ          drawn505
+	VPBROADCASTQ CX, Z10
+	VPADDQ       oneToEight<>+0(SB), Z10, Z10
+	VPMULLQ.BCST splitMixConstants<>+0(SB), Z10, Z10
 
+	// Draw for the next moves.
+	MOVQ first+0(FP), AX
+
+walker506:
+	VPADDQ.BCST  walker_random+0(AX), Z10, Z11
+	VPSRLQ       $0x1e, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+8(SB), Z11, Z11
+	VPSRLQ       $0x1b, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	VPMULLQ.BCST splitMixConstants<>+16(SB), Z11, Z11
+	VPSRLQ       $0x1f, Z11, Z12
+	VPXORQ       Z12, Z11, Z11
+	MOVQ         walker_before+0(AX), DX
+	VMOVDQU64    Z11, -124(DX)
+	MOVQ         walker_next+0(AX), AX
+	TESTQ        AX, AX
+	JNZ          walker506
+
+drawn505:
 	// Draw the weights and flip them.
 	MOVQ first+0(FP), AX
 
-walker367:
-	MOVQ  $0x9e3779b97f4a7c15, DX
-	ADDQ  walker_random+0(AX), DX
-	MOVQ  DX, walker_random+0(AX)
-	MOVQ  $0xbf58476d1ce4e5b9, BX
-	MOVQ  $0x94d049bb133111eb, SI
-	MOVQ  DX, DI
-	SHRQ  $0x1e, DI
-	XORQ  DI, DX
-	IMULQ BX, DX
-	MOVQ  DX, BX
-	SHRQ  $0x1b, BX
-	XORQ  BX, DX
-	IMULQ SI, DX
-	MOVQ  DX, BX
-	SHRQ  $0x1f, BX
-	XORQ  BX, DX
-	MULXQ walker_choices+0(AX), BX, DX
-	MOVQ  BX, walker_fraction+0(AX)
-	MOVQ  DX, walker_chosenRank+0(AX)
+walker507:
 	MOVQ  walker_before+0(AX), BX
+	MOVQ  CX, DX
+	ANDL  $+7, DX
+	MOVQ  -124(BX)(DX*8), DX
+	MULXQ walker_choices+0(AX), SI, DX
+	MOVQ  SI, walker_fraction+0(AX)
+	MOVQ  DX, walker_chosenRank+0(AX)
 	XORL  SI, SI
 	MOVQ  walker_rowWords+0(AX), DI
 	SHRL  $0x04, DI
 
-bisect368:
+bisect508:
 	MOVQ         DI, R8
 	SHRL         $0x01, R8
 	LEAL         (SI)(R8*1), R9
@@ -10212,65 +10407,64 @@ bisect368:
 	CMOVLCC      R9, SI
 	SUBL         R8, DI
 	CMPL         DI, $+1
-	JHI          bisect368
+	JHI          bisect508
 	SUBL         (BX)(SI*4), DX
 	SHLL         $0x04, SI
-	MOVQ         walker_flippable+0(AX), BX
-	VMOVDQU64    (BX)(SI*8), Z8
-	VMOVDQU64    64(BX)(SI*8), Z9
-	VPOPCNTQ     Z8, Z8
-	VPERMB       Z8, Z7, Z10
-	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z8, Z6, Z8
-	VPOPCNTQ     Z9, Z9
-	VPERMB       Z9, Z7, Z19
-	VPADDB       Z8, Z19, Z19
-	VPSADBW      Z0, Z19, Z19
-	VPERMB       Z9, Z6, Z9
-	VPADDB       Z8, Z9, Z9
-	VPERMT2D     Z19, Z5, Z10
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, Z10, Z8, K1
-	KMOVW        K1, BX
-	POPCNTL      BX, BX
-	ADDL         BX, SI
-	VPBROADCASTD BX, Z8
-	VALIGND      $0x0f, Z0, Z10, Z10
-	VPERMD       Z10, Z8, Z10
-	VMOVD        X10, BX
-	SUBL         BX, DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         walker_flippable+0(AX), DI
+	VMOVDQU64    (DI)(SI*8), Z10
+	VMOVDQU64    64(DI)(SI*8), Z11
+	VPOPCNTQ     Z10, Z10
+	VPERMB       Z10, Z9, Z12
+	VPSADBW      Z0, Z12, Z12
+	VPERMB       Z10, Z8, Z10
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z13
+	VPADDB       Z10, Z13, Z13
+	VPSADBW      Z0, Z13, Z13
+	VPERMB       Z11, Z8, Z11
+	VPADDB       Z10, Z11, Z11
+	VPERMT2D     Z13, Z7, Z12
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, Z12, Z10, K1
+	KMOVW        K1, DI
+	POPCNTL      DI, DI
+	ADDL         DI, SI
+	VPBROADCASTD DI, Z10
+	VALIGND      $0x0f, Z0, Z12, Z12
+	VPERMD       Z12, Z10, Z12
+	VMOVD        X12, DI
+	SUBL         DI, DX
+	MOVQ         $+1, DI
+	SHLXQ        DX, DI, DI
 	MOVQ         walker_flippable+0(AX), DX
-	PDEPQ        (DX)(SI*8), BX, BX
+	PDEPQ        (DX)(SI*8), DI, DI
 	MOVQ         walker_rows+0(AX), DX
-	MOVQ         (DX)(SI*8), DI
-	MOVQ         DI, R8
-	XORQ         BX, DI
-	MOVQ         DI, (DX)(SI*8)
-	ANDQ         BX, R8
-	NEGQ         R8
-	SBBQ         R8, R8
-	MOVQ         R8, walker_chosen+chosenFlip_sign+0(AX)
-	TZCNTQ       BX, BX
+	MOVQ         (DX)(SI*8), R8
+	MOVQ         R8, R9
+	XORQ         DI, R8
+	MOVQ         R8, (DX)(SI*8)
+	ANDQ         DI, R9
+	NEGQ         R9
+	SBBQ         R9, R9
+	MOVQ         R9, walker_chosen+chosenFlip_sign+0(AX)
+	TZCNTQ       DI, DI
 	SHLL         $0x06, SI
-	ADDL         SI, BX
-	SHLL         $0x05, BX
-	ADDQ         walker_columns+0(AX), BX
-	MOVQ         BX, walker_chosen+chosenFlip_column+0(AX)
-	PREFETCHT0   (BX)
-	MOVQ         walker_choices+0(AX), BX
-	DECQ         BX
+	ADDL         SI, DI
+	SHLL         $0x05, DI
+	ADDQ         walker_columns+0(AX), DI
+	MOVQ         DI, walker_chosen+chosenFlip_column+0(AX)
+	PREFETCHT0   (DI)
+	MOVQ         walker_choices+0(AX), SI
+	DECQ         SI
 	MOVQ         walker_fraction+0(AX), DX
-	MULXQ        BX, BX, DX
+	MULXQ        SI, SI, DX
 	CMPQ         DX, walker_chosenRank+0(AX)
 	SBBQ         $-1, DX
-	MOVQ         walker_before+0(AX), BX
 	XORL         SI, SI
 	MOVQ         walker_rowWords+0(AX), DI
 	SHRL         $0x04, DI
 
-bisect369:
+bisect509:
 	MOVQ         DI, R8
 	SHRL         $0x01, R8
 	LEAL         (SI)(R8*1), R9
@@ -10278,35 +10472,35 @@ bisect369:
 	CMOVLCC      R9, SI
 	SUBL         R8, DI
 	CMPL         DI, $+1
-	JHI          bisect369
+	JHI          bisect509
 	SUBL         (BX)(SI*4), DX
 	SHLL         $0x04, SI
 	MOVQ         walker_flippable+0(AX), BX
-	VMOVDQU64    (BX)(SI*8), Z8
-	VMOVDQU64    64(BX)(SI*8), Z9
-	VPOPCNTQ     Z8, Z8
-	VPERMB       Z8, Z7, Z10
-	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z8, Z6, Z8
-	VPOPCNTQ     Z9, Z9
-	VPERMB       Z9, Z7, Z19
-	VPADDB       Z8, Z19, Z19
-	VPSADBW      Z0, Z19, Z19
-	VPERMB       Z9, Z6, Z9
-	VPADDB       Z8, Z9, Z9
-	VPERMT2D     Z19, Z5, Z10
-	VPBROADCASTD DX, Z8
-	VPCMPUD      $0x05, Z10, Z8, K1
+	VMOVDQU64    (BX)(SI*8), Z10
+	VMOVDQU64    64(BX)(SI*8), Z11
+	VPOPCNTQ     Z10, Z10
+	VPERMB       Z10, Z9, Z12
+	VPSADBW      Z0, Z12, Z12
+	VPERMB       Z10, Z8, Z10
+	VPOPCNTQ     Z11, Z11
+	VPERMB       Z11, Z9, Z13
+	VPADDB       Z10, Z13, Z13
+	VPSADBW      Z0, Z13, Z13
+	VPERMB       Z11, Z8, Z11
+	VPADDB       Z10, Z11, Z11
+	VPERMT2D     Z13, Z7, Z12
+	VPBROADCASTD DX, Z10
+	VPCMPUD      $0x05, Z12, Z10, K1
 	KMOVW        K1, BX
 	POPCNTL      BX, BX
 	ADDL         BX, SI
-	VPBROADCASTD BX, Z8
-	VALIGND      $0x0f, Z0, Z10, Z10
-	VPERMD       Z10, Z8, Z10
-	VMOVD        X10, BX
+	VPBROADCASTD BX, Z10
+	VALIGND      $0x0f, Z0, Z12, Z12
+	VPERMD       Z12, Z10, Z12
+	VMOVD        X12, BX
 	SUBL         BX, DX
-	XORL         BX, BX
-	BTSQ         DX, BX
+	MOVQ         $+1, BX
+	SHLXQ        DX, BX, BX
 	MOVQ         walker_flippable+0(AX), DX
 	PDEPQ        (DX)(SI*8), BX, BX
 	MOVQ         walker_rows+0(AX), DX
@@ -10327,208 +10521,337 @@ bisect369:
 	PREFETCHT0   (BX)
 	MOVQ         walker_next+0(AX), AX
 	TESTQ        AX, AX
-	JNZ          walker367
+	JNZ          walker507
 
 	// Count the slacks up or down, and list the tight patterns.
 	MOVQ first+0(FP), AX
 
-walker370:
-	MOVQ       walker_chosen+chosenFlip_column+0(AX), DX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+0(AX), Z1, Z8
-	VPSUBB     Z8, Z0, Z9
-	MOVQ       walker_chosen+chosenFlip_column+16(AX), BX
-	VPORQ.BCST walker_chosen+chosenFlip_sign+16(AX), Z1, Z10
-	VPSUBB     Z10, Z0, Z19
-	MOVQ       walker_slack+0(AX), SI
-	MOVQ       walker_ignored+0(AX), DI
-	MOVQ       walker_tight+0(AX), R8
-	MOVQ       walker_tightWords+0(AX), R9
-	MOVQ       walker_tightRows+0(AX), R10
-	XORL       R11, R11
-	VMOVDQA64  Z3, Z20
-
-block372:
+walker510:
+	MOVQ          walker_chosen+chosenFlip_column+0(AX), DX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+0(AX), Z1, Z10
+	VPADDB        Z10, Z10, Z11
+	MOVQ          walker_chosen+chosenFlip_column+16(AX), BX
+	VPORQ.BCST    walker_chosen+chosenFlip_sign+16(AX), Z1, Z12
+	VPADDB        Z12, Z12, Z13
+	MOVQ          walker_slack+0(AX), SI
+	MOVQ          walker_tightLimits+0(AX), DI
+	MOVQ          walker_tight+0(AX), R8
+	MOVQ          walker_tightWords+0(AX), R9
+	MOVQ          walker_tightRows+0(AX), R10
+	XORL          R11, R11
 	KMOVQ         (DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z11
-	VPADDB        (SI), Z11, Z11
+	VPADDB        (SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         (BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z12
-	VPADDB        Z11, Z12, Z12
-	VMOVDQU64     Z12, (SI)
-	VPCMPUB       $0x02, Z1, Z12, K1
-	KMOVQ         (DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
+	VMOVDQU64     Z14, (SI)
+	VPCMPUB       $0x01, (DI), Z14, K1
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed373
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed373
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z3, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed373:
+test513:
+	CMPL          R12, $+16
+	JHI           more512
 	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
 	DECQ          R9
-	JZ            counted371
+	JZ            counted511
 	KMOVQ         8(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z13
-	VPADDB        64(SI), Z13, Z13
+	VPADDB        64(SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         8(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z14
-	VPADDB        Z13, Z14, Z14
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
 	VMOVDQU64     Z14, 64(SI)
-	VPCMPUB       $0x02, Z1, Z14, K1
-	KMOVQ         8(DI), K2
-	KANDNQ        K1, K2, K1
+	VPCMPUB       $0x01, 64(DI), Z14, K1
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed374
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed374
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z4, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed374:
+test515:
+	CMPL          R12, $+16
+	JHI           more514
 	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
 	DECQ          R9
-	JZ            counted371
+	JZ            counted511
 	KMOVQ         16(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z15
-	VPADDB        128(SI), Z15, Z15
+	VPADDB        128(SI), Z10, Z14
+	VPSUBB        Z11, Z14, K1, Z14
 	KMOVQ         16(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z16
-	VPADDB        Z15, Z16, Z16
-	VMOVDQU64     Z16, 128(SI)
-	VPCMPUB       $0x02, Z1, Z16, K1
-	KMOVQ         16(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z14, Z12, Z14
+	VPSUBB        Z13, Z14, K1, Z14
+	VMOVDQU64     Z14, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z14, K1
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
-	CMPL          R12, $+16
-	JBE           listed375
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed375
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	VPCOMPRESSB.Z Z5, K1, Z14
+	VPMOVZXBD     X14, Z15
+	VMOVDQU32     Z15, (R10)(R11*4)
 
-listed375:
-	ADDL          R12, R11
-	VPADDD        Z4, Z20, Z20
-	DECQ          R9
-	JZ            counted371
+test517:
+	CMPL         R12, $+16
+	JHI          more516
+	ADDL         R12, R11
+	DECQ         R9
+	JZ           counted511
+	MOVL         $0x000000c1, R12
+	VPBROADCASTD R12, Z14
+
+lastOfBlock518:
 	KMOVQ         24(DX), K1
-	VPBLENDMB     Z9, Z8, K1, Z17
-	VPADDB        192(SI), Z17, Z17
+	VPADDB        192(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
 	KMOVQ         24(BX), K1
-	VPBLENDMB     Z19, Z10, K1, Z18
-	VPADDB        Z17, Z18, Z18
-	VMOVDQU64     Z18, 192(SI)
-	VPCMPUB       $0x02, Z1, Z18, K1
-	KMOVQ         24(DI), K2
-	KANDNQ        K1, K2, K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 192(SI)
+	VPCMPUB       $0x01, 192(DI), Z15, K1
 	KMOVQ         K1, 24(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z2, K1, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, (R10)(R11*4)
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test520:
 	CMPL          R12, $+16
-	JBE           listed376
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 64(R10)(R11*4)
-	CMPL          R12, $+32
-	JBE           listed376
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z22
-	VPADDD        Z20, Z22, Z22
-	VMOVDQU32     Z22, 128(R10)(R11*4)
-	VALIGND       $0x04, Z21, Z21, Z21
-	VPMOVZXBD     X21, Z21
-	VPADDD        Z20, Z21, Z21
-	VMOVDQU32     Z21, 192(R10)(R11*4)
+	JHI           more519
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted511
+	MOVQ          walker_n+0(AX), R12
+	SHLQ          $0x05, R12
+	ADDQ          R12, DX
+	ADDQ          R12, BX
+	ADDQ          $+256, SI
+	ADDQ          $+256, DI
+	ADDQ          $+32, R8
+	KMOVQ         (DX), K1
+	VPADDB        (SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         (BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, (SI)
+	VPCMPUB       $0x01, (DI), Z15, K1
+	KMOVQ         K1, (R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
 
-listed376:
+test522:
+	CMPL          R12, $+16
+	JHI           more521
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted511
+	KMOVQ         8(DX), K1
+	VPADDB        64(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         8(BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 64(SI)
+	VPCMPUB       $0x01, 64(DI), Z15, K1
+	KMOVQ         K1, 8(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test524:
+	CMPL          R12, $+16
+	JHI           more523
+	ADDL          R12, R11
+	VPADDD        Z6, Z14, Z14
+	DECQ          R9
+	JZ            counted511
+	KMOVQ         16(DX), K1
+	VPADDB        128(SI), Z10, Z15
+	VPSUBB        Z11, Z15, K1, Z15
+	KMOVQ         16(BX), K1
+	VPADDB        Z15, Z12, Z15
+	VPSUBB        Z13, Z15, K1, Z15
+	VMOVDQU64     Z15, 128(SI)
+	VPCMPUB       $0x01, 128(DI), Z15, K1
+	KMOVQ         K1, 16(R8)
+	KMOVQ         K1, R12
+	POPCNTQ       R12, R12
+	VPCOMPRESSB.Z Z2, K1, Z15
+	VPMOVZXBD     X15, Z16
+	VPADDD        Z14, Z16, Z16
+	VMOVDQU32     Z16, (R10)(R11*4)
+
+test526:
+	CMPL   R12, $+16
+	JHI    more525
 	ADDL   R12, R11
-	VPADDD Z4, Z20, Z20
+	VPADDD Z6, Z14, Z14
 	DECQ   R9
-	JZ     counted371
-	MOVQ   walker_n+0(AX), R12
-	SHLQ   $0x05, R12
-	ADDQ   R12, DX
-	ADDQ   R12, BX
-	ADDQ   $+256, SI
-	ADDQ   $+32, DI
-	ADDQ   $+32, R8
-	JMP    block372
+	JZ     counted511
+	JMP    lastOfBlock518
 
-counted371:
+counted511:
 	VMOVDQU32 Y0, (R10)(R11*4)
 	MOVQ      R11, walker_tightCount+0(AX)
 	MOVQ      walker_next+0(AX), AX
 	TESTQ     AX, AX
-	JNZ       walker370
+	JNZ       walker510
 	INCQ      CX
 	CMPQ      CX, limit+8(FP)
-	JLT       round362
+	JLT       round500
 
 	// Here the walker is the nil that ends the list.
-halt343:
+halt468:
 	MOVQ CX, moves+24(FP)
 	MOVQ AX, halted+32(FP)
 	VZEROUPPER
 	RET
+
+more471:
+	ADDL      $+8, DI
+	SUBL      $+8, R8
+	VALIGND   $0x02, Z11, Z11, Z11
+	VPMOVZXBD X11, Z12
+	VPADDD    Z10, Z12, Z12
+	VMOVDQU32 Y12, (SI)(DI*4)
+	JMP       test472
+
+more485:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test486
+
+more487:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test488
+
+more489:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z12, Z12, Z12
+	VPMOVZXBD X12, Z13
+	VMOVDQU32 Y13, (R9)(R10*4)
+	JMP       test490
+
+more492:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test493
+
+more494:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test495
+
+more496:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test497
+
+more498:
+	ADDL      $+8, R10
+	SUBL      $+8, R11
+	VALIGND   $0x02, Z13, Z13, Z13
+	VPMOVZXBD X13, Z14
+	VPADDD    Z12, Z14, Z14
+	VMOVDQU32 Y14, (R9)(R10*4)
+	JMP       test499
+
+more512:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test513
+
+more514:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test515
+
+more516:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z14, Z14, Z14
+	VPMOVZXBD X14, Z15
+	VMOVDQU32 Z15, (R10)(R11*4)
+	JMP       test517
+
+more519:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test520
+
+more521:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test522
+
+more523:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test524
+
+more525:
+	ADDL      $+16, R11
+	SUBL      $+16, R12
+	VALIGND   $0x04, Z15, Z15, Z15
+	VPMOVZXBD X15, Z16
+	VPADDD    Z14, Z16, Z16
+	VMOVDQU32 Z16, (R10)(R11*4)
+	JMP       test526
 
 // func stepByTableBMI2(sliceTargets []uint32, at uint32, generator uint64, left int64) (end uint32, after uint64, unused int64)
 // Requires: BMI2
@@ -10542,9 +10865,9 @@ TEXT ·stepByTableBMI2(SB), NOSPLIT, $0-72
 	MOVQ  $0x94d049bb133111eb, R9
 	MOVQ  $+60, R10
 	TESTQ SI, SI
-	JZ    done377
+	JZ    done527
 
-move378:
+move528:
 	LEAQ  (BX)(DI*1), DX
 	MOVQ  DX, R11
 	SHRQ  $0x1e, R11
@@ -10561,13 +10884,13 @@ move378:
 	LEAQ  (AX)(DX*4), DX
 	MOVL  (DX)(CX*4), DX
 	TESTL DX, DX
-	JZ    done377
+	JZ    done527
 	MOVQ  DX, CX
 	ADDQ  DI, BX
 	DECQ  SI
-	JNZ   move378
+	JNZ   move528
 
-done377:
+done527:
 	MOVL CX, end+48(FP)
 	MOVQ BX, after+56(FP)
 	MOVQ SI, unused+64(FP)

@@ -38,6 +38,7 @@ func (w *walker) track(row int) bool {
 		w.setSlackInPlanes(row, slack)
 	}
 	w.ignored[word] &^= bit
+	bytesOf(w.tightLimits)[row] = uint8(w.shape.move.Flips())
 	if uint(slack) < uint(w.shape.move.Flips()) {
 		w.tight[word] |= bit
 	}
@@ -49,6 +50,7 @@ func (w *walker) ignore(mu int) {
 	for row := mu << w.edgeShift; row < (mu+1)<<w.edgeShift; row++ {
 		w.ignored[row/64] |= 1 << (row % 64)
 		w.tight[row/64] &^= 1 << (row % 64)
+		bytesOf(w.tightLimits)[row] = 0
 		w.dropFarRow(row)
 	}
 }

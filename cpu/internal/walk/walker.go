@@ -50,7 +50,9 @@ type walker struct {
 	slack []uint64
 	// ignored and tight have a bit for each pattern. An ignored pattern is never tight.
 	ignored, tight []uint64
-	tightRows      []uint32
+	// tightLimits has a byte for each row: the slack below which it is tight, or 0 if it is ignored.
+	tightLimits []uint64
+	tightRows   []uint32
 	// inside and flippable have a bit for each weight.
 	inside, flippable []uint64
 	// before counts the flippable weights in all words before each word.
@@ -122,8 +124,9 @@ func (w *walker) resize(n int) {
 	w.inside = extend(nil, words)
 	w.flippable = extend(nil, words)
 	model.Bits(w.inside).Negate(n)
-	// The kernels store whole vectors from the second count on, which must not straddle cache lines.
-	w.before = buffer.Aligned[uint32](16 + words + 16)[15:]
+	// The kernels store whole vectors from the second count on, which must not straddle cache lines. Under
+	// AVX-512 they keep their next draws in the first line.
+	w.before = buffer.Aligned[uint32](32 + words + 16)[31:]
 	w.best = packed.New(n)
 	w.spare = packed.New(n)
 	w.rows = nil
@@ -131,6 +134,7 @@ func (w *walker) resize(n int) {
 	w.slack = nil
 	w.ignored = nil
 	w.tight = nil
+	w.tightLimits = nil
 	w.reserve(1)
 }
 
@@ -146,6 +150,7 @@ func (w *walker) reserve(blocks int) {
 	w.slack = extend(w.slack, blocks*maxPlanes*blockWords)
 	w.ignored = extend(w.ignored, blocks*blockWords)
 	w.tight = extend(w.tight, blocks*blockWords)
+	w.tightLimits = extend(w.tightLimits, blocks*blockPatterns/8)
 	for k := old; k < len(w.ignored); k++ {
 		w.ignored[k] = ^uint64(0)
 	}
@@ -168,6 +173,7 @@ func (w *walker) start(restarts int) {
 	for k := range w.ignored {
 		w.ignored[k], w.tight[k] = ^uint64(0), 0
 	}
+	clear(w.tightLimits)
 	w.blocks, w.tightWords = 1, 1
 	w.forgetFarRows()
 }
