@@ -42,10 +42,8 @@ func kernelFor(t isa.Tier, s shape) (k kernel, width int) {
 		return moveWalkers, 1
 	}
 	switch words := s.rowWords; {
-	case words <= 8:
+	case words <= 8, words <= 16 && t == isa.AVX512:
 		width = 6
-	case words <= 16 && t == isa.AVX512:
-		width = 5
 	case words <= 80:
 		width = 4
 	case words <= 160:
