@@ -12,9 +12,8 @@ type kernels struct {
 	lookUp [2]func(sums []stripSums, bits, tables []byte, cells int)
 	sift   func(dst, src *batch, blocks int, satisfying *satisfyingSets, high uint32) (kept int, survivors uint64)
 
-	nextChange  func(s *sbpiState, most int) (shown, mu, distance int)
+	present     func(s *sbpiState, most int) (left int, overflows bool)
 	countErrors func(s *sbpiState, from, to int) (errors int)
-	strengthen  func(s *sbpiState, mu int, spared uint64) (overflows bool)
 
 	// These, if not nil, do the whole strips of the loops in the methods of [ampSolver].
 	respond func(sums []stripSums, ones []int32, forces []uint16, tables *amp.Tables,
@@ -30,9 +29,8 @@ var portable = kernels{
 	lookUp:   [...]func([]stripSums, []byte, []byte, int){lookUp, lookUp},
 	sift:     sift,
 
-	nextChange:  nextChange,
+	present:     present,
 	countErrors: countErrors,
-	strengthen:  strengthen,
 }
 
 func kernelsFor(tier isa.Tier) *kernels {

@@ -16,9 +16,8 @@ var vectorKernels = map[isa.Tier]*kernels{
 		respondBetween: respondBetweenAVX2,
 		magnetise:      magnetiseAVX2,
 
-		nextChange:  nextChangeAVX2,
+		present:     presentAVX2,
 		countErrors: countErrorsAVX2,
-		strengthen:  strengthenAVX2,
 	},
 	isa.AVX512: {
 		tabulate:       tabulateAVX2,
@@ -28,9 +27,8 @@ var vectorKernels = map[isa.Tier]*kernels{
 		respondBetween: respondBetweenAVX2,
 		magnetise:      magnetiseAVX2,
 
-		nextChange:  nextChangeAVX512,
+		present:     presentAVX512,
 		countErrors: countErrorsAVX512,
-		strengthen:  strengthenAVX512,
 	},
 }
 
@@ -53,10 +51,8 @@ func magnetiseAVX2(sums []stripSums, values []uint16, fields, tilts []float32, t
 func siftAVX2(dst, src *batch, blocks int, satisfying *satisfyingSets, high uint32) (kept int, survivors uint64)
 func siftAVX512(dst, src *batch, blocks int, satisfying *satisfyingSets, high uint32) (kept int, survivors uint64)
 
-func nextChangeAVX2(s *sbpiState, most int) (shown, mu, distance int)
+func presentAVX2(s *sbpiState, most int) (left int, overflows bool)
 func countErrorsAVX2(s *sbpiState, from, to int) (errors int)
-func strengthenAVX2(s *sbpiState, mu int, spared uint64) (overflows bool)
 
-func nextChangeAVX512(s *sbpiState, most int) (shown, mu, distance int)
+func presentAVX512(s *sbpiState, most int) (left int, overflows bool)
 func countErrorsAVX512(s *sbpiState, from, to int) (errors int)
-func strengthenAVX512(s *sbpiState, mu int, spared uint64) (overflows bool)

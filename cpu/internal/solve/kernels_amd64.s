@@ -1165,65 +1165,167 @@ DATA sbpiNibbleCounts<>+16(SB)/8, $0x0302020102010100
 DATA sbpiNibbleCounts<>+24(SB)/8, $0x0403030203020201
 GLOBL sbpiNibbleCounts<>(SB), RODATA|NOPTR, $32
 
-// func nextChangeAVX2(s *byte, most int) (shown int, mu int, distance int)
+// func presentAVX2(s *byte, most int) (left int, overflows bool)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·nextChangeAVX2(SB), NOSPLIT, $0-40
-	MOVQ         s+0(FP), AX
-	MOVQ         sbpiState_weights+0(AX), CX
-	MOVQ         sbpiState_inside+0(AX), BX
-	MOVL         $0x0f0f0f0f, DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VMOVDQU      sbpiNibbleCounts<>+0(SB), Y0
-	MOVQ         sbpiState_generator+0(AX), SI
-	XORL         DI, DI
+TEXT ·presentAVX2(SB), NOSPLIT, $0-25
+	MOVQ s+0(FP), AX
+	CMPQ sbpiState_words+0(AX), $+2
+	JGT  long16
+	MOVQ sbpiState_generator+0(AX), CX
+	MOVQ most+8(FP), BX
+	XORL DX, DX
+	MOVB DL, overflows+24(FP)
 
-presentation16:
-	INCQ    DI
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	ADDQ    DX, SI
-	MOVQ    SI, DX
-	MOVQ    $0xbf58476d1ce4e5b9, R8
-	MOVQ    $0x94d049bb133111eb, R9
-	MOVQ    DX, R10
-	SHRQ    $0x1e, R10
-	XORQ    R10, DX
-	IMULQ   R8, DX
-	MOVQ    DX, R8
-	SHRQ    $0x1b, R8
-	XORQ    R8, DX
-	IMULQ   R9, DX
-	MOVQ    DX, R8
-	SHRQ    $0x1f, R8
-	XORQ    R8, DX
-	MULXQ   sbpiState_count+0(AX), R8, DX
-	MOVQ    DX, R9
-	IMULQ   sbpiState_words+0(AX), R9
-	SHLQ    $0x03, R9
-	ADDQ    sbpiState_patterns+0(AX), R9
-	XORL    R10, R10
-	CMPQ    sbpiState_words+0(AX), $+2
-	JGT     long18
-	MOVQ    (R9), R11
-	XORQ    (CX), R11
-	ANDQ    (BX), R11
-	POPCNTQ R11, R11
-	ADDQ    R11, R10
-	MOVQ    8(R9), R9
-	XORQ    8(CX), R9
-	ANDQ    8(BX), R9
-	POPCNTQ R9, R9
-	ADDQ    R9, R10
-	JMP     measured19
+changed18:
+	MOVQ sbpiState_patterns+0(AX), SI
+	MOVQ sbpiState_weights+0(AX), DX
+	MOVQ (DX), DI
+	MOVQ 8(DX), R8
+	MOVQ $0xbf58476d1ce4e5b9, R9
+	MOVQ $0x94d049bb133111eb, R10
 
-long18:
-	VXORPS Y2, Y2, Y2
-	XORL   R10, R10
+presentation19:
+	TESTQ        BX, BX
+	JZ           done17
+	DECQ         BX
+	MOVQ         $0x9e3779b97f4a7c15, DX
+	ADDQ         DX, CX
+	MOVQ         CX, DX
+	MOVQ         DX, R11
+	SHRQ         $0x1e, R11
+	XORQ         R11, DX
+	IMULQ        R9, DX
+	MOVQ         DX, R11
+	SHRQ         $0x1b, R11
+	XORQ         R11, DX
+	IMULQ        R10, DX
+	MOVQ         DX, R11
+	SHRQ         $0x1f, R11
+	XORQ         R11, DX
+	MULXQ        sbpiState_count+0(AX), R11, DX
+	SHRQ         $0x20, R11
+	CMPQ         R11, $+1288490188
+	MOVQ         sbpiState_farthest+0(AX), R11
+	SBBQ         $+0, R11
+	LEAQ         (DX)(DX*1), R12
+	MOVQ         (SI)(R12*8), R13
+	XORQ         DI, R13
+	POPCNTQ      R13, R13
+	MOVQ         8(SI)(R12*8), R12
+	XORQ         R8, R12
+	POPCNTQ      R12, R12
+	ADDQ         R12, R13
+	CMPQ         R13, R11
+	JLE          presentation19
+	SUBQ         sbpiState_farthest+0(AX), R13
+	DECQ         R13
+	SARQ         $0x3f, R13
+	VMOVQ        R13, X0
+	VPBROADCASTQ X0, Y0
+	IMULQ        sbpiState_words+0(AX), DX
+	SHLQ         $0x03, DX
+	ADDQ         sbpiState_patterns+0(AX), DX
+	MOVQ         sbpiState_overflowed+0(AX), SI
+	MOVQ         sbpiState_weights+0(AX), DI
+	MOVQ         sbpiState_inside+0(AX), R8
+	MOVQ         sbpiState_planes+0(AX), R9
+	MOVQ         sbpiState_planes+8(AX), R10
+	LEAQ         (R9)(R10*8), R10
+	MOVQ         sbpiState_weights+8(AX), R11
+	VXORPS       Y1, Y1, Y1
+	XORL         R12, R12
 
 vector20:
-	VMOVUPS      (R9)(R10*8), Y3
-	VXORPS       (CX)(R10*8), Y3, Y3
-	VANDPS       (BX)(R10*8), Y3, Y3
+	VMOVUPS (DX)(R12*8), Y2
+	VXORPS  (DI)(R12*8), Y2, Y3
+	VANDPS  Y0, Y3, Y4
+	VANDNPS (R8)(R12*8), Y4, Y4
+	MOVQ    R9, R13
+
+plane22:
+	CMPQ    R13, R10
+	JCC     carried21
+	VMOVUPS (R13)(R12*8), Y5
+	VXORPS  Y5, Y4, Y6
+	VMOVUPS Y6, (R13)(R12*8)
+	VXORPS  Y2, Y5, Y5
+	VANDNPS Y4, Y5, Y4
+	LEAQ    (R13)(R11*8), R13
+	JMP     plane22
+
+carried21:
+	VANDPS       Y4, Y3, Y2
+	VANDNPS      Y4, Y3, Y3
+	VXORPS       (DI)(R12*8), Y2, Y2
+	VMOVUPS      Y2, (DI)(R12*8)
+	VMOVUPS      Y3, (SI)(R12*8)
+	VORPS        Y3, Y1, Y1
+	ADDQ         $+4, R12
+	CMPQ         R12, sbpiState_words+0(AX)
+	JLT          vector20
+	VEXTRACTI128 $0x01, Y1, X0
+	VORPS        X0, X1, X1
+	VPTEST       X1, X1
+	JZ           changed18
+	MOVQ         $+1, DX
+	MOVB         DL, overflows+24(FP)
+
+done17:
+	MOVQ CX, sbpiState_generator+0(AX)
+	MOVQ BX, left+16(FP)
+	VZEROUPPER
+	RET
+
+long16:
+	MOVL         $0x0f0f0f0f, CX
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VMOVDQU      sbpiNibbleCounts<>+0(SB), Y0
+	MOVQ         sbpiState_generator+0(AX), CX
+	MOVQ         most+8(FP), BX
+	XORL         DX, DX
+	MOVB         DL, overflows+24(FP)
+
+changed24:
+	MOVQ $0xbf58476d1ce4e5b9, SI
+	MOVQ $0x94d049bb133111eb, DI
+
+presentation25:
+	TESTQ  BX, BX
+	JZ     done23
+	DECQ   BX
+	MOVQ   $0x9e3779b97f4a7c15, DX
+	ADDQ   DX, CX
+	MOVQ   CX, DX
+	MOVQ   DX, R8
+	SHRQ   $0x1e, R8
+	XORQ   R8, DX
+	IMULQ  SI, DX
+	MOVQ   DX, R8
+	SHRQ   $0x1b, R8
+	XORQ   R8, DX
+	IMULQ  DI, DX
+	MOVQ   DX, R8
+	SHRQ   $0x1f, R8
+	XORQ   R8, DX
+	MULXQ  sbpiState_count+0(AX), R8, DX
+	SHRQ   $0x20, R8
+	CMPQ   R8, $+1288490188
+	MOVQ   sbpiState_farthest+0(AX), R8
+	SBBQ   $+0, R8
+	MOVQ   DX, R9
+	IMULQ  sbpiState_words+0(AX), R9
+	SHLQ   $0x03, R9
+	ADDQ   sbpiState_patterns+0(AX), R9
+	MOVQ   sbpiState_weights+0(AX), R10
+	MOVQ   sbpiState_inside+0(AX), R11
+	VXORPS Y2, Y2, Y2
+	XORL   R12, R12
+
+vector26:
+	VMOVUPS      (R9)(R12*8), Y3
+	VXORPS       (R10)(R12*8), Y3, Y3
+	VANDPS       (R11)(R12*8), Y3, Y3
 	VPSRLW       $0x04, Y3, Y4
 	VANDPS       Y1, Y3, Y3
 	VANDPS       Y1, Y4, Y4
@@ -1233,76 +1335,128 @@ vector20:
 	VXORPS       Y4, Y4, Y4
 	VPSADBW      Y4, Y3, Y3
 	VPADDQ       Y3, Y2, Y2
-	ADDQ         $+4, R10
-	CMPQ         R10, sbpiState_words+0(AX)
-	JLT          vector20
+	ADDQ         $+4, R12
+	CMPQ         R12, sbpiState_words+0(AX)
+	JLT          vector26
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       X3, X2, X2
 	VPSRLDQ      $0x08, X2, X3
 	VPADDQ       X2, X3, X3
 	VMOVQ        X3, R9
-	MOVQ         R9, R10
+	CMPQ         R9, R8
+	JLE          presentation25
+	SUBQ         sbpiState_farthest+0(AX), R9
+	DECQ         R9
+	SARQ         $0x3f, R9
+	VMOVQ        R9, X2
+	VPBROADCASTQ X2, Y2
+	IMULQ        sbpiState_words+0(AX), DX
+	SHLQ         $0x03, DX
+	ADDQ         sbpiState_patterns+0(AX), DX
+	MOVQ         sbpiState_overflowed+0(AX), SI
+	MOVQ         sbpiState_weights+0(AX), DI
+	MOVQ         sbpiState_inside+0(AX), R8
+	MOVQ         sbpiState_planes+0(AX), R9
+	MOVQ         sbpiState_planes+8(AX), R10
+	LEAQ         (R9)(R10*8), R10
+	MOVQ         sbpiState_weights+8(AX), R11
+	VXORPS       Y3, Y3, Y3
+	XORL         R12, R12
 
-measured19:
-	MOVQ R10, R9
-	SHRQ $0x20, R8
-	CMPQ R8, $+1288490188
-	ADCQ $+0, R9
-	CMPQ R9, sbpiState_farthest+0(AX)
-	JGT  found17
-	CMPQ DI, most+8(FP)
-	JLT  presentation16
-	MOVQ $-1, DX
+vector27:
+	VMOVUPS (DX)(R12*8), Y4
+	VXORPS  (DI)(R12*8), Y4, Y5
+	VANDPS  Y2, Y5, Y6
+	VANDNPS (R8)(R12*8), Y6, Y6
+	MOVQ    R9, R13
 
-found17:
-	MOVQ SI, sbpiState_generator+0(AX)
-	MOVQ DI, shown+16(FP)
-	MOVQ DX, mu+24(FP)
-	MOVQ R10, distance+32(FP)
+plane29:
+	CMPQ    R13, R10
+	JCC     carried28
+	VMOVUPS (R13)(R12*8), Y7
+	VXORPS  Y7, Y6, Y8
+	VMOVUPS Y8, (R13)(R12*8)
+	VXORPS  Y4, Y7, Y7
+	VANDNPS Y6, Y7, Y6
+	LEAQ    (R13)(R11*8), R13
+	JMP     plane29
+
+carried28:
+	VANDPS       Y6, Y5, Y4
+	VANDNPS      Y6, Y5, Y5
+	VXORPS       (DI)(R12*8), Y4, Y4
+	VMOVUPS      Y4, (DI)(R12*8)
+	VMOVUPS      Y5, (SI)(R12*8)
+	VORPS        Y5, Y3, Y3
+	ADDQ         $+4, R12
+	CMPQ         R12, sbpiState_words+0(AX)
+	JLT          vector27
+	VEXTRACTI128 $0x01, Y3, X2
+	VORPS        X2, X3, X3
+	VPTEST       X3, X3
+	JZ           changed24
+	MOVQ         $+1, DX
+	MOVB         DL, overflows+24(FP)
+
+done23:
+	MOVQ CX, sbpiState_generator+0(AX)
+	MOVQ BX, left+16(FP)
 	VZEROUPPER
 	RET
 
 // func countErrorsAVX2(s *byte, from int, to int) (errors int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·countErrorsAVX2(SB), NOSPLIT, $0-32
-	MOVQ         s+0(FP), AX
-	MOVQ         sbpiState_weights+0(AX), CX
-	MOVQ         sbpiState_inside+0(AX), DX
-	MOVL         $0x0f0f0f0f, BX
-	VMOVD        BX, X1
+	MOVQ s+0(FP), AX
+	CMPQ sbpiState_words+0(AX), $+2
+	JGT  long30
+	MOVQ sbpiState_patterns+0(AX), CX
+	MOVQ sbpiState_weights+0(AX), DX
+	MOVQ (DX), BX
+	MOVQ 8(DX), DX
+	MOVQ from+8(FP), SI
+	XORL DI, DI
+
+pattern31:
+	LEAQ    (SI)(SI*1), R8
+	MOVQ    (CX)(R8*8), R9
+	XORQ    BX, R9
+	POPCNTQ R9, R9
+	MOVQ    8(CX)(R8*8), R8
+	XORQ    DX, R8
+	POPCNTQ R8, R8
+	ADDQ    R8, R9
+	CMPQ    sbpiState_farthest+0(AX), R9
+	ADCQ    $+0, DI
+	INCQ    SI
+	CMPQ    SI, to+16(FP)
+	JLT     pattern31
+	MOVQ    DI, errors+24(FP)
+	VZEROUPPER
+	RET
+
+long30:
+	MOVL         $0x0f0f0f0f, CX
+	VMOVD        CX, X1
 	VPBROADCASTD X1, Y1
 	VMOVDQU      sbpiNibbleCounts<>+0(SB), Y0
-	MOVQ         from+8(FP), BX
-	XORL         SI, SI
+	MOVQ         from+8(FP), CX
+	XORL         DX, DX
 
-pattern21:
-	MOVQ    BX, DI
-	IMULQ   sbpiState_words+0(AX), DI
-	SHLQ    $0x03, DI
-	ADDQ    sbpiState_patterns+0(AX), DI
-	XORL    R8, R8
-	CMPQ    sbpiState_words+0(AX), $+2
-	JGT     long22
-	MOVQ    (DI), R9
-	XORQ    (CX), R9
-	ANDQ    (DX), R9
-	POPCNTQ R9, R9
-	ADDQ    R9, R8
-	MOVQ    8(DI), DI
-	XORQ    8(CX), DI
-	ANDQ    8(DX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, R8
-	JMP     measured23
-
-long22:
+pattern32:
+	MOVQ   CX, BX
+	IMULQ  sbpiState_words+0(AX), BX
+	SHLQ   $0x03, BX
+	ADDQ   sbpiState_patterns+0(AX), BX
+	MOVQ   sbpiState_weights+0(AX), SI
+	MOVQ   sbpiState_inside+0(AX), DI
 	VXORPS Y2, Y2, Y2
 	XORL   R8, R8
 
-vector24:
-	VMOVUPS      (DI)(R8*8), Y3
-	VXORPS       (CX)(R8*8), Y3, Y3
-	VANDPS       (DX)(R8*8), Y3, Y3
+vector33:
+	VMOVUPS      (BX)(R8*8), Y3
+	VXORPS       (SI)(R8*8), Y3, Y3
+	VANDPS       (DI)(R8*8), Y3, Y3
 	VPSRLW       $0x04, Y3, Y4
 	VANDPS       Y1, Y3, Y3
 	VANDPS       Y1, Y4, Y4
@@ -1314,139 +1468,185 @@ vector24:
 	VPADDQ       Y3, Y2, Y2
 	ADDQ         $+4, R8
 	CMPQ         R8, sbpiState_words+0(AX)
-	JLT          vector24
+	JLT          vector33
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       X3, X2, X2
 	VPSRLDQ      $0x08, X2, X3
 	VPADDQ       X2, X3, X3
-	VMOVQ        X3, DI
-	MOVQ         DI, R8
-
-measured23:
-	CMPQ sbpiState_farthest+0(AX), R8
-	ADCQ $+0, SI
-	INCQ BX
-	CMPQ BX, to+16(FP)
-	JLT  pattern21
-	MOVQ SI, errors+24(FP)
+	VMOVQ        X3, BX
+	CMPQ         sbpiState_farthest+0(AX), BX
+	ADCQ         $+0, DX
+	INCQ         CX
+	CMPQ         CX, to+16(FP)
+	JLT          pattern32
+	MOVQ         DX, errors+24(FP)
 	VZEROUPPER
 	RET
 
-// func strengthenAVX2(s *byte, mu int, spared uint64) (overflows bool)
-// Requires: AVX, AVX2
-TEXT ·strengthenAVX2(SB), NOSPLIT, $0-25
-	MOVQ         s+0(FP), AX
-	MOVQ         sbpiState_weights+0(AX), CX
-	MOVQ         sbpiState_inside+0(AX), DX
-	MOVQ         mu+8(FP), BX
-	IMULQ        sbpiState_words+0(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         sbpiState_patterns+0(AX), BX
-	MOVQ         sbpiState_overflowed+0(AX), SI
-	MOVQ         sbpiState_planes+0(AX), DI
-	MOVQ         sbpiState_planes+8(AX), R8
-	LEAQ         (DI)(R8*8), R8
-	MOVQ         sbpiState_weights+8(AX), R9
-	VXORPS       Y1, Y1, Y1
-	VPBROADCASTQ spared+16(FP), Y0
-	XORL         R10, R10
-
-vector25:
-	VMOVUPS (BX)(R10*8), Y2
-	VXORPS  (CX)(R10*8), Y2, Y3
-	VANDPS  Y0, Y3, Y4
-	VANDNPS (DX)(R10*8), Y4, Y4
-	MOVQ    DI, R11
-
-plane27:
-	CMPQ    R11, R8
-	JCC     carried26
-	VMOVUPS (R11)(R10*8), Y5
-	VXORPS  Y5, Y4, Y6
-	VMOVUPS Y6, (R11)(R10*8)
-	VXORPS  Y2, Y5, Y5
-	VANDNPS Y4, Y5, Y4
-	LEAQ    (R11)(R9*8), R11
-	JMP     plane27
-
-carried26:
-	VANDPS       Y4, Y3, Y2
-	VANDNPS      Y4, Y3, Y3
-	VXORPS       (CX)(R10*8), Y2, Y2
-	VMOVUPS      Y2, (CX)(R10*8)
-	VMOVUPS      Y3, (SI)(R10*8)
-	VORPS        Y3, Y1, Y1
-	ADDQ         $+4, R10
-	CMPQ         R10, sbpiState_words+0(AX)
-	JLT          vector25
-	VEXTRACTI128 $0x01, Y1, X0
-	VORPS        X0, X1, X1
-	VPTEST       X1, X1
-	SETNE        AL
-	MOVB         AL, overflows+24(FP)
-	VZEROUPPER
-	RET
-
-// func nextChangeAVX512(s *byte, most int) (shown int, mu int, distance int)
+// func presentAVX512(s *byte, most int) (left int, overflows bool)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VPOPCNTDQ, BMI2, POPCNT
-TEXT ·nextChangeAVX512(SB), NOSPLIT, $0-40
+TEXT ·presentAVX512(SB), NOSPLIT, $0-25
 	MOVQ s+0(FP), AX
-	MOVQ sbpiState_weights+0(AX), CX
-	MOVQ sbpiState_inside+0(AX), BX
-	MOVQ sbpiState_generator+0(AX), SI
-	XORL DI, DI
+	CMPQ sbpiState_words+0(AX), $+2
+	JGT  long34
+	MOVQ sbpiState_generator+0(AX), CX
+	MOVQ most+8(FP), BX
+	XORL DX, DX
+	MOVB DL, overflows+24(FP)
 
-presentation28:
-	INCQ    DI
-	MOVQ    $0x9e3779b97f4a7c15, DX
-	ADDQ    DX, SI
-	MOVQ    SI, DX
-	MOVQ    $0xbf58476d1ce4e5b9, R8
-	MOVQ    $0x94d049bb133111eb, R9
-	MOVQ    DX, R10
-	SHRQ    $0x1e, R10
-	XORQ    R10, DX
-	IMULQ   R8, DX
-	MOVQ    DX, R8
-	SHRQ    $0x1b, R8
-	XORQ    R8, DX
-	IMULQ   R9, DX
-	MOVQ    DX, R8
-	SHRQ    $0x1f, R8
-	XORQ    R8, DX
-	MULXQ   sbpiState_count+0(AX), R8, DX
-	MOVQ    DX, R9
-	IMULQ   sbpiState_words+0(AX), R9
-	SHLQ    $0x03, R9
-	ADDQ    sbpiState_patterns+0(AX), R9
-	XORL    R10, R10
-	CMPQ    sbpiState_words+0(AX), $+2
-	JGT     long30
-	MOVQ    (R9), R11
-	XORQ    (CX), R11
-	ANDQ    (BX), R11
-	POPCNTQ R11, R11
-	ADDQ    R11, R10
-	MOVQ    8(R9), R9
-	XORQ    8(CX), R9
-	ANDQ    8(BX), R9
-	POPCNTQ R9, R9
-	ADDQ    R9, R10
-	JMP     measured31
+changed36:
+	MOVQ sbpiState_patterns+0(AX), SI
+	MOVQ sbpiState_weights+0(AX), DX
+	MOVQ (DX), DI
+	MOVQ 8(DX), R8
+	MOVQ $0xbf58476d1ce4e5b9, R9
+	MOVQ $0x94d049bb133111eb, R10
 
-long30:
+presentation37:
+	TESTQ        BX, BX
+	JZ           done35
+	DECQ         BX
+	MOVQ         $0x9e3779b97f4a7c15, DX
+	ADDQ         DX, CX
+	MOVQ         CX, DX
+	MOVQ         DX, R11
+	SHRQ         $0x1e, R11
+	XORQ         R11, DX
+	IMULQ        R9, DX
+	MOVQ         DX, R11
+	SHRQ         $0x1b, R11
+	XORQ         R11, DX
+	IMULQ        R10, DX
+	MOVQ         DX, R11
+	SHRQ         $0x1f, R11
+	XORQ         R11, DX
+	MULXQ        sbpiState_count+0(AX), R11, DX
+	SHRQ         $0x20, R11
+	CMPQ         R11, $+1288490188
+	MOVQ         sbpiState_farthest+0(AX), R11
+	SBBQ         $+0, R11
+	LEAQ         (DX)(DX*1), R12
+	MOVQ         (SI)(R12*8), R13
+	XORQ         DI, R13
+	POPCNTQ      R13, R13
+	MOVQ         8(SI)(R12*8), R12
+	XORQ         R8, R12
+	POPCNTQ      R12, R12
+	ADDQ         R12, R13
+	CMPQ         R13, R11
+	JLE          presentation37
+	SUBQ         sbpiState_farthest+0(AX), R13
+	DECQ         R13
+	SARQ         $0x3f, R13
+	VMOVQ        R13, X0
+	VPBROADCASTQ X0, Z0
+	IMULQ        sbpiState_words+0(AX), DX
+	SHLQ         $0x03, DX
+	ADDQ         sbpiState_patterns+0(AX), DX
+	MOVQ         sbpiState_overflowed+0(AX), SI
+	MOVQ         sbpiState_weights+0(AX), DI
+	MOVQ         sbpiState_inside+0(AX), R8
+	MOVQ         sbpiState_planes+0(AX), R9
+	MOVQ         sbpiState_planes+8(AX), R10
+	LEAQ         (R9)(R10*8), R10
+	MOVQ         sbpiState_weights+8(AX), R11
+	VXORPS       Z1, Z1, Z1
+	XORL         R12, R12
+
+vector38:
+	VMOVUPS (DX)(R12*8), Z2
+	VXORPS  (DI)(R12*8), Z2, Z3
+	VANDPS  Z0, Z3, Z4
+	VANDNPS (R8)(R12*8), Z4, Z4
+	MOVQ    R9, R13
+
+plane40:
+	CMPQ    R13, R10
+	JCC     carried39
+	VMOVUPS (R13)(R12*8), Z5
+	VXORPS  Z5, Z4, Z6
+	VMOVUPS Z6, (R13)(R12*8)
+	VXORPS  Z2, Z5, Z5
+	VANDNPS Z4, Z5, Z4
+	LEAQ    (R13)(R11*8), R13
+	JMP     plane40
+
+carried39:
+	VANDPS        Z4, Z3, Z2
+	VANDNPS       Z4, Z3, Z3
+	VXORPS        (DI)(R12*8), Z2, Z2
+	VMOVUPS       Z2, (DI)(R12*8)
+	VMOVUPS       Z3, (SI)(R12*8)
+	VORPS         Z3, Z1, Z1
+	ADDQ          $+8, R12
+	CMPQ          R12, sbpiState_words+0(AX)
+	JLT           vector38
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VORPS         Y0, Y1, Y1
+	VEXTRACTI128  $0x01, Y1, X0
+	VORPS         X0, X1, X1
+	VPTEST        X1, X1
+	JZ            changed36
+	MOVQ          $+1, DX
+	MOVB          DL, overflows+24(FP)
+
+done35:
+	MOVQ CX, sbpiState_generator+0(AX)
+	MOVQ BX, left+16(FP)
+	VZEROUPPER
+	RET
+
+long34:
+	MOVQ sbpiState_generator+0(AX), CX
+	MOVQ most+8(FP), BX
+	XORL DX, DX
+	MOVB DL, overflows+24(FP)
+
+changed42:
+	MOVQ $0xbf58476d1ce4e5b9, SI
+	MOVQ $0x94d049bb133111eb, DI
+
+presentation43:
+	TESTQ  BX, BX
+	JZ     done41
+	DECQ   BX
+	MOVQ   $0x9e3779b97f4a7c15, DX
+	ADDQ   DX, CX
+	MOVQ   CX, DX
+	MOVQ   DX, R8
+	SHRQ   $0x1e, R8
+	XORQ   R8, DX
+	IMULQ  SI, DX
+	MOVQ   DX, R8
+	SHRQ   $0x1b, R8
+	XORQ   R8, DX
+	IMULQ  DI, DX
+	MOVQ   DX, R8
+	SHRQ   $0x1f, R8
+	XORQ   R8, DX
+	MULXQ  sbpiState_count+0(AX), R8, DX
+	SHRQ   $0x20, R8
+	CMPQ   R8, $+1288490188
+	MOVQ   sbpiState_farthest+0(AX), R8
+	SBBQ   $+0, R8
+	MOVQ   DX, R9
+	IMULQ  sbpiState_words+0(AX), R9
+	SHLQ   $0x03, R9
+	ADDQ   sbpiState_patterns+0(AX), R9
+	MOVQ   sbpiState_weights+0(AX), R10
+	MOVQ   sbpiState_inside+0(AX), R11
 	VXORPS Z0, Z0, Z0
-	XORL   R10, R10
+	XORL   R12, R12
 
-vector32:
-	VMOVUPS       (R9)(R10*8), Z1
-	VXORPS        (CX)(R10*8), Z1, Z1
-	VANDPS        (BX)(R10*8), Z1, Z1
+vector44:
+	VMOVUPS       (R9)(R12*8), Z1
+	VXORPS        (R10)(R12*8), Z1, Z1
+	VANDPS        (R11)(R12*8), Z1, Z1
 	VPOPCNTQ      Z1, Z1
 	VPADDQ        Z1, Z0, Z0
-	ADDQ          $+8, R10
-	CMPQ          R10, sbpiState_words+0(AX)
-	JLT           vector32
+	ADDQ          $+8, R12
+	CMPQ          R12, sbpiState_words+0(AX)
+	JLT           vector44
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Y1, Y0, Y0
 	VEXTRACTI128  $0x01, Y0, X1
@@ -1454,24 +1654,66 @@ vector32:
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        X0, X1, X1
 	VMOVQ         X1, R9
-	MOVQ          R9, R10
+	CMPQ          R9, R8
+	JLE           presentation43
+	SUBQ          sbpiState_farthest+0(AX), R9
+	DECQ          R9
+	SARQ          $0x3f, R9
+	VMOVQ         R9, X0
+	VPBROADCASTQ  X0, Z0
+	IMULQ         sbpiState_words+0(AX), DX
+	SHLQ          $0x03, DX
+	ADDQ          sbpiState_patterns+0(AX), DX
+	MOVQ          sbpiState_overflowed+0(AX), SI
+	MOVQ          sbpiState_weights+0(AX), DI
+	MOVQ          sbpiState_inside+0(AX), R8
+	MOVQ          sbpiState_planes+0(AX), R9
+	MOVQ          sbpiState_planes+8(AX), R10
+	LEAQ          (R9)(R10*8), R10
+	MOVQ          sbpiState_weights+8(AX), R11
+	VXORPS        Z1, Z1, Z1
+	XORL          R12, R12
 
-measured31:
-	MOVQ R10, R9
-	SHRQ $0x20, R8
-	CMPQ R8, $+1288490188
-	ADCQ $+0, R9
-	CMPQ R9, sbpiState_farthest+0(AX)
-	JGT  found29
-	CMPQ DI, most+8(FP)
-	JLT  presentation28
-	MOVQ $-1, DX
+vector45:
+	VMOVUPS (DX)(R12*8), Z2
+	VXORPS  (DI)(R12*8), Z2, Z3
+	VANDPS  Z0, Z3, Z4
+	VANDNPS (R8)(R12*8), Z4, Z4
+	MOVQ    R9, R13
 
-found29:
-	MOVQ SI, sbpiState_generator+0(AX)
-	MOVQ DI, shown+16(FP)
-	MOVQ DX, mu+24(FP)
-	MOVQ R10, distance+32(FP)
+plane47:
+	CMPQ    R13, R10
+	JCC     carried46
+	VMOVUPS (R13)(R12*8), Z5
+	VXORPS  Z5, Z4, Z6
+	VMOVUPS Z6, (R13)(R12*8)
+	VXORPS  Z2, Z5, Z5
+	VANDNPS Z4, Z5, Z4
+	LEAQ    (R13)(R11*8), R13
+	JMP     plane47
+
+carried46:
+	VANDPS        Z4, Z3, Z2
+	VANDNPS       Z4, Z3, Z3
+	VXORPS        (DI)(R12*8), Z2, Z2
+	VMOVUPS       Z2, (DI)(R12*8)
+	VMOVUPS       Z3, (SI)(R12*8)
+	VORPS         Z3, Z1, Z1
+	ADDQ          $+8, R12
+	CMPQ          R12, sbpiState_words+0(AX)
+	JLT           vector45
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VORPS         Y0, Y1, Y1
+	VEXTRACTI128  $0x01, Y1, X0
+	VORPS         X0, X1, X1
+	VPTEST        X1, X1
+	JZ            changed42
+	MOVQ          $+1, DX
+	MOVB          DL, overflows+24(FP)
+
+done41:
+	MOVQ CX, sbpiState_generator+0(AX)
+	MOVQ BX, left+16(FP)
 	VZEROUPPER
 	RET
 
@@ -1479,116 +1721,68 @@ found29:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VPOPCNTDQ, POPCNT
 TEXT ·countErrorsAVX512(SB), NOSPLIT, $0-32
 	MOVQ s+0(FP), AX
-	MOVQ sbpiState_weights+0(AX), CX
-	MOVQ sbpiState_inside+0(AX), DX
-	MOVQ from+8(FP), BX
-	XORL SI, SI
+	CMPQ sbpiState_words+0(AX), $+2
+	JGT  long48
+	MOVQ sbpiState_patterns+0(AX), CX
+	MOVQ sbpiState_weights+0(AX), DX
+	MOVQ (DX), BX
+	MOVQ 8(DX), DX
+	MOVQ from+8(FP), SI
+	XORL DI, DI
 
-pattern33:
-	MOVQ    BX, DI
-	IMULQ   sbpiState_words+0(AX), DI
-	SHLQ    $0x03, DI
-	ADDQ    sbpiState_patterns+0(AX), DI
-	XORL    R8, R8
-	CMPQ    sbpiState_words+0(AX), $+2
-	JGT     long34
-	MOVQ    (DI), R9
-	XORQ    (CX), R9
-	ANDQ    (DX), R9
+pattern49:
+	LEAQ    (SI)(SI*1), R8
+	MOVQ    (CX)(R8*8), R9
+	XORQ    BX, R9
 	POPCNTQ R9, R9
-	ADDQ    R9, R8
-	MOVQ    8(DI), DI
-	XORQ    8(CX), DI
-	ANDQ    8(DX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, R8
-	JMP     measured35
+	MOVQ    8(CX)(R8*8), R8
+	XORQ    DX, R8
+	POPCNTQ R8, R8
+	ADDQ    R8, R9
+	CMPQ    sbpiState_farthest+0(AX), R9
+	ADCQ    $+0, DI
+	INCQ    SI
+	CMPQ    SI, to+16(FP)
+	JLT     pattern49
+	MOVQ    DI, errors+24(FP)
+	VZEROUPPER
+	RET
 
-long34:
+long48:
+	MOVQ from+8(FP), CX
+	XORL DX, DX
+
+pattern50:
+	MOVQ   CX, BX
+	IMULQ  sbpiState_words+0(AX), BX
+	SHLQ   $0x03, BX
+	ADDQ   sbpiState_patterns+0(AX), BX
+	MOVQ   sbpiState_weights+0(AX), SI
+	MOVQ   sbpiState_inside+0(AX), DI
 	VXORPS Z0, Z0, Z0
 	XORL   R8, R8
 
-vector36:
-	VMOVUPS       (DI)(R8*8), Z1
-	VXORPS        (CX)(R8*8), Z1, Z1
-	VANDPS        (DX)(R8*8), Z1, Z1
+vector51:
+	VMOVUPS       (BX)(R8*8), Z1
+	VXORPS        (SI)(R8*8), Z1, Z1
+	VANDPS        (DI)(R8*8), Z1, Z1
 	VPOPCNTQ      Z1, Z1
 	VPADDQ        Z1, Z0, Z0
 	ADDQ          $+8, R8
 	CMPQ          R8, sbpiState_words+0(AX)
-	JLT           vector36
+	JLT           vector51
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Y1, Y0, Y0
 	VEXTRACTI128  $0x01, Y0, X1
 	VPADDQ        X1, X0, X0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        X0, X1, X1
-	VMOVQ         X1, DI
-	MOVQ          DI, R8
-
-measured35:
-	CMPQ sbpiState_farthest+0(AX), R8
-	ADCQ $+0, SI
-	INCQ BX
-	CMPQ BX, to+16(FP)
-	JLT  pattern33
-	MOVQ SI, errors+24(FP)
-	VZEROUPPER
-	RET
-
-// func strengthenAVX512(s *byte, mu int, spared uint64) (overflows bool)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·strengthenAVX512(SB), NOSPLIT, $0-25
-	MOVQ         s+0(FP), AX
-	MOVQ         sbpiState_weights+0(AX), CX
-	MOVQ         sbpiState_inside+0(AX), DX
-	MOVQ         mu+8(FP), BX
-	IMULQ        sbpiState_words+0(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         sbpiState_patterns+0(AX), BX
-	MOVQ         sbpiState_overflowed+0(AX), SI
-	MOVQ         sbpiState_planes+0(AX), DI
-	MOVQ         sbpiState_planes+8(AX), R8
-	LEAQ         (DI)(R8*8), R8
-	MOVQ         sbpiState_weights+8(AX), R9
-	VXORPS       Z1, Z1, Z1
-	VPBROADCASTQ spared+16(FP), Z0
-	XORL         R10, R10
-
-vector37:
-	VMOVUPS (BX)(R10*8), Z2
-	VXORPS  (CX)(R10*8), Z2, Z3
-	VANDPS  Z0, Z3, Z4
-	VANDNPS (DX)(R10*8), Z4, Z4
-	MOVQ    DI, R11
-
-plane39:
-	CMPQ    R11, R8
-	JCC     carried38
-	VMOVUPS (R11)(R10*8), Z5
-	VXORPS  Z5, Z4, Z6
-	VMOVUPS Z6, (R11)(R10*8)
-	VXORPS  Z2, Z5, Z5
-	VANDNPS Z4, Z5, Z4
-	LEAQ    (R11)(R9*8), R11
-	JMP     plane39
-
-carried38:
-	VANDPS        Z4, Z3, Z2
-	VANDNPS       Z4, Z3, Z3
-	VXORPS        (CX)(R10*8), Z2, Z2
-	VMOVUPS       Z2, (CX)(R10*8)
-	VMOVUPS       Z3, (SI)(R10*8)
-	VORPS         Z3, Z1, Z1
-	ADDQ          $+8, R10
-	CMPQ          R10, sbpiState_words+0(AX)
-	JLT           vector37
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VORPS         Y0, Y1, Y1
-	VEXTRACTI128  $0x01, Y1, X0
-	VORPS         X0, X1, X1
-	VPTEST        X1, X1
-	SETNE         AL
-	MOVB          AL, overflows+24(FP)
+	VMOVQ         X1, BX
+	CMPQ          sbpiState_farthest+0(AX), BX
+	ADCQ          $+0, DX
+	INCQ          CX
+	CMPQ          CX, to+16(FP)
+	JLT           pattern50
+	MOVQ          DX, errors+24(FP)
 	VZEROUPPER
 	RET

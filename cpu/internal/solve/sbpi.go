@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -43,7 +44,8 @@ type sbpiState struct {
 const widestWords = 8
 
 func newSBPISolver(job *model.Solve, kernels *kernels, threads int) *sbpiSolver {
-	words := packed.Words(job.N)
+	// The kernels read two words at least.
+	words := max(2, packed.Words(job.N))
 	padded := whole.RoundUp(words, widestWords)
 	state := sbpiState{
 		patterns:   buffer.Aligned[uint64](job.Load*words + widestWords),
@@ -93,18 +95,10 @@ func (s *sbpiSolver) attempt(ctx context.Context, streams random.Streams, best m
 
 // present shows that many patterns, drawn at random.
 func (s *sbpiSolver) present(count int) {
-	for count > 0 {
-		shown, mu, distance := s.kernels.nextChange(&s.sbpiState, count)
-		count -= shown
-		if mu < 0 {
-			return
-		}
-		// A barely learned pattern strengthens only the weights that agree with it.
-		var spared uint64
-		if distance == s.farthest {
-			spared = ^spared
-		}
-		if s.kernels.strengthen(&s.sbpiState, mu, spared) {
+	for left := count; left > 0; {
+		var overflows bool
+		left, overflows = s.kernels.present(&s.sbpiState, left)
+		if overflows {
 			s.addPlane()
 		}
 	}
@@ -127,17 +121,19 @@ func (s *sbpiSolver) errors(enough int) (errors int) {
 	return errors
 }
 
-// nextChange draws up to most patterns, until one must change the hidden states. If none does, mu is -1.
-func nextChange(s *sbpiState, most int) (shown, mu, distance int) {
-	for shown < most {
-		shown++
-		drawn, rest := bits.Mul64(s.generator.Next(), uint64(s.count))
-		distance = s.pattern(int(drawn)).Distance(s.weights)
-		if distance > s.farthest || distance == s.farthest && rest>>32 < solve.SBPIChance {
-			return shown, int(drawn), distance
+// present shows up to most patterns, but stops when a hidden state overflows.
+func present(s *sbpiState, most int) (left int, overflows bool) {
+	for left = most; left > 0 && !overflows; left-- {
+		mu, rest := bits.Mul64(s.generator.Next(), uint64(s.count))
+		switch distance := s.pattern(int(mu)).Distance(s.weights); {
+		case distance > s.farthest:
+			overflows = strengthen(s, int(mu), 0)
+		case distance == s.farthest && rest>>32 < solve.SBPIChance:
+			// A barely learned pattern strengthens only the weights that agree with it.
+			overflows = strengthen(s, int(mu), math.MaxUint64)
 		}
 	}
-	return shown, -1, distance
+	return left, overflows
 }
 
 // countErrors counts the patterns of a range that are not learned.
