@@ -74,8 +74,8 @@ func (s Streams) Memory(dst packed.Bits, mu int, correlation float64) {
 	for k := range dst {
 		dst[k] = generator.Next()
 	}
-	chance := CopyChance(correlation)
-	if chance > 0 {
+	if correlation > 0 {
+		chance := CopyChance(correlation)
 		prototype := s.Generator(ForPrototype, 0)
 		for k := range dst {
 			copied := biasedWord(chance, &generator)

@@ -57,6 +57,8 @@ func main() {
 		relax("relaxStep", stepGain)
 		addProducts("addProducts", 1)
 		addProducts("addProducts4", 4)
+		solveFour("solveByMultiplying", asm.VMULPD)
+		solveFour("solveByDividing", asm.VDIVPD)
 		tabulateSigns()
 		addEntries()
 		scaleStrip()

@@ -128,9 +128,9 @@ func stepGain(x bundle, _ reg.Register) bundle {
 	return x.each(func(_ int, x reg.VecVirtual) reg.VecVirtual { return zeroBelow(x, 0, float(1)) })
 }
 
-func loadBundle(from reg.Register, count int) (b bundle) {
+func loadBundle(from operand.Mem, count int) (b bundle) {
 	for k := range count {
-		b = append(b, load(emit.At(from, k*width())))
+		b = append(b, load(from.Offset(k*width())))
 	}
 	return b
 }
@@ -150,13 +150,14 @@ func relax(name string, gainOf gain) {
 		rates := emit.Base("rates")
 		fields := emit.Base("fields")
 		list := integer("gaps")
-		gaps := loadBundle(list, laneBytes/width())
+		gaps := loadBundle(emit.At(list, 0), laneBytes/width())
 		beta := broadcast(emit.Param("beta"))
 		threshold := broadcast(emit.Param("threshold"))
 		step := broadcast(emit.Param("step"))
 		keep := apply(asm.VSUBPS, step, load(float(1)))
 		relaxBundle := func(count int) {
-			goals := gainOf(loadBundle(fields, count).with(asm.VSUBPS, threshold).with(asm.VMULPS, beta), fields)
+			x := loadBundle(emit.At(fields, 0), count).with(asm.VSUBPS, threshold).with(asm.VMULPS, beta)
+			goals := gainOf(x, fields)
 			for k, goal := range goals {
 				at := emit.At(rates, k*width())
 				old := load(at)

@@ -20,51 +20,77 @@ func broadcastDouble(from operand.Op) reg.VecVirtual {
 	return v
 }
 
-// addProducts keeps a tile of the sums in registers: four vectors of each strip under AVX-512, and under AVX2 as many
-// as its sixteen registers allow. It multiplies and adds in two steps, since a fused step would round differently.
-func addProducts(name string, strips int) {
-	vectors := stripBytes / width()
+// A productTile is the part of some strips of sums that stays in registers while the terms pass. Its kernels multiply
+// and add in two steps, since a fused step would round differently.
+type productTile struct {
+	sums []bundle
+	// factors has the address of each strip's next factor.
+	factors []operand.Mem
+}
+
+func (t productTile) addProduct(strip int, factor operand.Mem, term bundle) {
+	broadcast := broadcastDouble(factor)
+	for k, sum := range t.sums[strip] {
+		asm.VADDPD(apply(asm.VMULPD, term[k], broadcast), sum, sum)
+	}
+}
+
+// eachProductTile adds all terms to each tile, and calls finish before it stores that. A tile has four vectors of each
+// strip under AVX-512, and under AVX2 as many as its sixteen registers allow.
+func eachProductTile(strips int, finish func(productTile)) {
+	vectors := 4
 	if !avx512 && strips > 1 {
 		vectors = 2
 	}
-	function(name, "(sums [][32]float64, factors []float64, stride int, terms [][32]float64)", func() {
-		for at := 0; at < stripBytes; at += vectors * width() {
-			sums := emit.Base("sums")
-			term := emit.Base("terms")
-			factors := []reg.Register{emit.Base("factors")}
-			stride := integer("stride")
-			for s := 1; s < strips; s++ {
-				factors = append(factors, asm.GP64())
-				asm.LEAQ(emit.Indexed(factors[s-1], stride, 8, 0), factors[s])
+	for at := 0; at < stripBytes; at += vectors * width() {
+		sums := emit.Base("sums")
+		term := emit.Base("terms")
+		advance(at, sums, term)
+		row, stride, index := emit.Base("factors"), integer("stride"), emit.Zero()
+		var tile productTile
+		for s := range strips {
+			tile.factors = append(tile.factors, emit.Indexed(emit.Load(row), index, 8, 0))
+			asm.LEAQ(emit.Indexed(row, stride, 8, 0), row)
+			tile.sums = append(tile.sums, loadBundle(emit.At(sums, s*stripBytes), vectors))
+		}
+		repeat(emit.Length("terms"), 1, func() {
+			parts := loadBundle(emit.At(term, 0), vectors)
+			for s, factor := range tile.factors {
+				tile.addProduct(s, factor, parts)
 			}
-			place := func(k int) operand.Mem { return emit.At(sums, k/vectors*stripBytes+at+k%vectors*width()) }
-			held := make([]reg.VecVirtual, strips*vectors)
-			for k := range held {
-				held[k] = load(place(k))
-			}
-			index := emit.Zero()
-			repeat(emit.Length("terms"), 1, func() {
-				var parts []operand.Op
-				for k := range vectors {
-					parts = append(parts, emit.At(term, at+k*width()))
-					if strips > 1 {
-						parts[k] = load(parts[k])
-					}
-				}
-				for s := range strips {
-					factor := broadcastDouble(emit.Indexed(factors[s], index, 8, 0))
-					for k, part := range parts {
-						sum := held[s*vectors+k]
-						asm.VADDPD(apply(asm.VMULPD, part, factor), sum, sum)
-					}
-				}
-				advance(stripBytes, term)
-				advance(1, index)
-			})
-			for k, sum := range held {
-				asm.VMOVUPS(sum, place(k))
+			advance(stripBytes, term)
+			advance(1, index)
+		})
+		finish(tile)
+		for s, strip := range tile.sums {
+			for k, sum := range strip {
+				asm.VMOVUPS(sum, emit.At(sums, s*stripBytes+k*width()))
 			}
 		}
+	}
+}
+
+const productParameters = "sums [][32]float64, factors []float64, stride int, terms [][32]float64"
+
+func addProducts(name string, strips int) {
+	function(name, "("+productParameters+")", func() { eachProductTile(strips, func(productTile) {}) })
+}
+
+// solveFour scales each finished strip by an instruction.
+func solveFour(name string, scale func(...operand.Op)) {
+	function(name, "("+productParameters+", scales []float64)", func() {
+		eachProductTile(4, func(tile productTile) {
+			scales := emit.Base("scales")
+			for s, strip := range tile.sums {
+				for earlier := range s {
+					tile.addProduct(s, tile.factors[s].Offset(8*earlier), tile.sums[earlier])
+				}
+				by := broadcastDouble(emit.At(scales, 8*s))
+				for _, sum := range strip {
+					scale(by, sum, sum)
+				}
+			}
+		})
 	})
 }
 
@@ -104,7 +130,7 @@ func addEntries() {
 			asm.CMPQ(emit.Length("tables"), emit.Imm(tables))
 			asm.JNE(other)
 			repeat(emit.Length("sums"), 1, func() {
-				held := loadBundle(sums, bandBytes/width())
+				held := loadBundle(emit.At(sums, 0), bandBytes/width())
 				var four reg.GPVirtual
 				for t := range tables {
 					if t%4 == 0 {

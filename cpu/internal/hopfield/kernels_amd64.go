@@ -35,20 +35,24 @@ func kernelsOf(tier isa.Tier) *kernels {
 		},
 	}
 	k.ruleKernels = ruleKernels{
-		addProducts:     addProductsAVX2,
-		addProducts4:    addProducts4AVX2,
-		tabulateSigns:   tabulateSignsAVX2,
-		addEntries:      addEntriesAVX2,
-		scaleStrip:      scaleStripAVX2,
-		narrow:          narrowAVX2,
-		magnitudes:      magnitudesAVX2,
-		roundBlocks:     roundBlocksAVX2,
-		transposeTile:   transposeTileAVX2,
-		symmetriseTiles: symmetriseTilesAVX2,
+		addProducts:        addProductsAVX2,
+		addProducts4:       addProducts4AVX2,
+		solveByMultiplying: solveByMultiplyingAVX2,
+		solveByDividing:    solveByDividingAVX2,
+		tabulateSigns:      tabulateSignsAVX2,
+		addEntries:         addEntriesAVX2,
+		scaleStrip:         scaleStripAVX2,
+		narrow:             narrowAVX2,
+		magnitudes:         magnitudesAVX2,
+		roundBlocks:        roundBlocksAVX2,
+		transposeTile:      transposeTileAVX2,
+		symmetriseTiles:    symmetriseTilesAVX2,
 	}
 	if tier == isa.AVX512 {
 		k.addProducts = addProductsAVX512
 		k.addProducts4 = addProducts4AVX512
+		k.solveByMultiplying = solveByMultiplyingAVX512
+		k.solveByDividing = solveByDividingAVX512
 		k.tabulateSigns = tabulateSignsAVX512
 		k.addEntries = addEntriesAVX512
 		k.scaleStrip = scaleStripAVX512
@@ -103,12 +107,16 @@ func transposeTileAVX2(dst *float32, dstStride int, src *float32, srcStride int)
 func symmetriseTilesAVX2(a, b *float32, stride int)
 func addProductsAVX2(sums []strip, factors []float64, stride int, terms []strip)
 func addProducts4AVX2(sums []strip, factors []float64, stride int, terms []strip)
+func solveByMultiplyingAVX2(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
+func solveByDividingAVX2(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
 func tabulateSignsAVX2(table *signTable, terms *[groupPatterns]*[band]float64)
 func addEntriesAVX2(sums [][band]float64, codes []signCodes, tables []signTable)
 func scaleStripAVX512(values *strip, factor float64)
 func roundBlocksAVX512(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32)
 func addProductsAVX512(sums []strip, factors []float64, stride int, terms []strip)
 func addProducts4AVX512(sums []strip, factors []float64, stride int, terms []strip)
+func solveByMultiplyingAVX512(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
+func solveByDividingAVX512(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
 func tabulateSignsAVX512(table *signTable, terms *[groupPatterns]*[band]float64)
 func addEntriesAVX512(sums [][band]float64, codes []signCodes, tables []signTable)
 

@@ -2456,42 +2456,38 @@ done63:
 TEXT ·addProductsAVX2(SB), NOSPLIT, $0-80
 	MOVQ    sums_base+0(FP), AX
 	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+0, AX
+	ADDQ    $+0, CX
 	MOVQ    factors_base+24(FP), DX
 	MOVQ    stride+48(FP), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
 	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 224(AX), Y7
-	XORL    BX, BX
-	MOVQ    terms_len+64(FP), SI
-	TESTQ   SI, SI
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
 	JLE     done65
 
 again66:
-	VBROADCASTSD (DX)(BX*8), Y8
-	VMULPD       (CX), Y8, Y9
-	VADDPD       Y9, Y0, Y0
-	VMULPD       32(CX), Y8, Y9
-	VADDPD       Y9, Y1, Y1
-	VMULPD       64(CX), Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       96(CX), Y8, Y9
-	VADDPD       Y9, Y3, Y3
-	VMULPD       128(CX), Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       160(CX), Y8, Y9
-	VADDPD       Y9, Y5, Y5
-	VMULPD       192(CX), Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       224(CX), Y8, Y8
-	VADDPD       Y8, Y7, Y7
+	VMOVUPS      (CX), Y4
+	VMOVUPS      32(CX), Y5
+	VMOVUPS      64(CX), Y6
+	VMOVUPS      96(CX), Y7
+	VBROADCASTSD (DI)(SI*8), Y8
+	VMULPD       Y4, Y8, Y4
+	VADDPD       Y4, Y0, Y0
+	VMULPD       Y5, Y8, Y4
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y6, Y8, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y7, Y8, Y4
+	VADDPD       Y4, Y3, Y3
 	ADDQ         $+256, CX
-	ADDQ         $+1, BX
-	SUBQ         $+1, SI
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
 	JG           again66
 
 done65:
@@ -2499,10 +2495,47 @@ done65:
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
 	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y6, 192(AX)
-	VMOVUPS Y7, 224(AX)
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+128, AX
+	ADDQ    $+128, CX
+	MOVQ    factors_base+24(FP), DX
+	MOVQ    stride+48(FP), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done67
+
+again68:
+	VMOVUPS      (CX), Y4
+	VMOVUPS      32(CX), Y5
+	VMOVUPS      64(CX), Y6
+	VMOVUPS      96(CX), Y7
+	VBROADCASTSD (DI)(SI*8), Y8
+	VMULPD       Y4, Y8, Y4
+	VADDPD       Y4, Y0, Y0
+	VMULPD       Y5, Y8, Y4
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y6, Y8, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y7, Y8, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again68
+
+done67:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
 	VZEROUPPER
 	RET
 
@@ -2511,53 +2544,60 @@ done65:
 TEXT ·addProducts4AVX2(SB), NOSPLIT, $0-80
 	MOVQ    sums_base+0(FP), AX
 	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+0, AX
+	ADDQ    $+0, CX
 	MOVQ    factors_base+24(FP), DX
 	MOVQ    stride+48(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	LEAQ    (SI)(BX*8), DI
-	LEAQ    (DI)(BX*8), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS 256(AX), Y2
 	VMOVUPS 288(AX), Y3
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS 512(AX), Y4
 	VMOVUPS 544(AX), Y5
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS 768(AX), Y6
 	VMOVUPS 800(AX), Y7
-	XORL    R8, R8
-	MOVQ    terms_len+64(FP), R9
-	TESTQ   R9, R9
-	JLE     done67
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done69
 
-again68:
+again70:
 	VMOVUPS      (CX), Y8
 	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DX)(R8*8), Y10
+	VBROADCASTSD (DI)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y0, Y0
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (SI)(R8*8), Y10
+	VBROADCASTSD (R8)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y2, Y2
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (DI)(R8*8), Y10
+	VBROADCASTSD (R9)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y4, Y4
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (BX)(R8*8), Y10
+	VBROADCASTSD (R10)(SI*8), Y10
 	VMULPD       Y8, Y10, Y8
 	VADDPD       Y8, Y6, Y6
 	VMULPD       Y9, Y10, Y8
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $+256, CX
-	ADDQ         $+1, R8
-	SUBQ         $+1, R9
-	JG           again68
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again70
 
-done67:
+done69:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 256(AX)
@@ -2568,175 +2608,1064 @@ done67:
 	VMOVUPS Y7, 800(AX)
 	MOVQ    sums_base+0(FP), AX
 	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
 	MOVQ    factors_base+24(FP), DX
 	MOVQ    stride+48(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	LEAQ    (SI)(BX*8), DI
-	LEAQ    (DI)(BX*8), BX
-	VMOVUPS 64(AX), Y0
-	VMOVUPS 96(AX), Y1
-	VMOVUPS 320(AX), Y2
-	VMOVUPS 352(AX), Y3
-	VMOVUPS 576(AX), Y4
-	VMOVUPS 608(AX), Y5
-	VMOVUPS 832(AX), Y6
-	VMOVUPS 864(AX), Y7
-	XORL    R8, R8
-	MOVQ    terms_len+64(FP), R9
-	TESTQ   R9, R9
-	JLE     done69
-
-again70:
-	VMOVUPS      64(CX), Y8
-	VMOVUPS      96(CX), Y9
-	VBROADCASTSD (DX)(R8*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (SI)(R8*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (DI)(R8*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (BX)(R8*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, R8
-	SUBQ         $+1, R9
-	JG           again70
-
-done69:
-	VMOVUPS Y0, 64(AX)
-	VMOVUPS Y1, 96(AX)
-	VMOVUPS Y2, 320(AX)
-	VMOVUPS Y3, 352(AX)
-	VMOVUPS Y4, 576(AX)
-	VMOVUPS Y5, 608(AX)
-	VMOVUPS Y6, 832(AX)
-	VMOVUPS Y7, 864(AX)
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	LEAQ    (SI)(BX*8), DI
-	LEAQ    (DI)(BX*8), BX
-	VMOVUPS 128(AX), Y0
-	VMOVUPS 160(AX), Y1
-	VMOVUPS 384(AX), Y2
-	VMOVUPS 416(AX), Y3
-	VMOVUPS 640(AX), Y4
-	VMOVUPS 672(AX), Y5
-	VMOVUPS 896(AX), Y6
-	VMOVUPS 928(AX), Y7
-	XORL    R8, R8
-	MOVQ    terms_len+64(FP), R9
-	TESTQ   R9, R9
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 256(AX), Y2
+	VMOVUPS 288(AX), Y3
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 512(AX), Y4
+	VMOVUPS 544(AX), Y5
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 768(AX), Y6
+	VMOVUPS 800(AX), Y7
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
 	JLE     done71
 
 again72:
-	VMOVUPS      128(CX), Y8
-	VMOVUPS      160(CX), Y9
-	VBROADCASTSD (DX)(R8*8), Y10
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y0, Y0
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (SI)(R8*8), Y10
+	VBROADCASTSD (R8)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y2, Y2
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (DI)(R8*8), Y10
+	VBROADCASTSD (R9)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y4, Y4
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (BX)(R8*8), Y10
+	VBROADCASTSD (R10)(SI*8), Y10
 	VMULPD       Y8, Y10, Y8
 	VADDPD       Y8, Y6, Y6
 	VMULPD       Y9, Y10, Y8
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $+256, CX
-	ADDQ         $+1, R8
-	SUBQ         $+1, R9
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
 	JG           again72
 
 done71:
-	VMOVUPS Y0, 128(AX)
-	VMOVUPS Y1, 160(AX)
-	VMOVUPS Y2, 384(AX)
-	VMOVUPS Y3, 416(AX)
-	VMOVUPS Y4, 640(AX)
-	VMOVUPS Y5, 672(AX)
-	VMOVUPS Y6, 896(AX)
-	VMOVUPS Y7, 928(AX)
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 256(AX)
+	VMOVUPS Y3, 288(AX)
+	VMOVUPS Y4, 512(AX)
+	VMOVUPS Y5, 544(AX)
+	VMOVUPS Y6, 768(AX)
+	VMOVUPS Y7, 800(AX)
 	MOVQ    sums_base+0(FP), AX
 	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+128, AX
+	ADDQ    $+128, CX
 	MOVQ    factors_base+24(FP), DX
 	MOVQ    stride+48(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	LEAQ    (SI)(BX*8), DI
-	LEAQ    (DI)(BX*8), BX
-	VMOVUPS 192(AX), Y0
-	VMOVUPS 224(AX), Y1
-	VMOVUPS 448(AX), Y2
-	VMOVUPS 480(AX), Y3
-	VMOVUPS 704(AX), Y4
-	VMOVUPS 736(AX), Y5
-	VMOVUPS 960(AX), Y6
-	VMOVUPS 992(AX), Y7
-	XORL    R8, R8
-	MOVQ    terms_len+64(FP), R9
-	TESTQ   R9, R9
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 256(AX), Y2
+	VMOVUPS 288(AX), Y3
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 512(AX), Y4
+	VMOVUPS 544(AX), Y5
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 768(AX), Y6
+	VMOVUPS 800(AX), Y7
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
 	JLE     done73
 
 again74:
-	VMOVUPS      192(CX), Y8
-	VMOVUPS      224(CX), Y9
-	VBROADCASTSD (DX)(R8*8), Y10
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y0, Y0
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (SI)(R8*8), Y10
+	VBROADCASTSD (R8)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y2, Y2
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (DI)(R8*8), Y10
+	VBROADCASTSD (R9)(SI*8), Y10
 	VMULPD       Y8, Y10, Y11
 	VADDPD       Y11, Y4, Y4
 	VMULPD       Y9, Y10, Y10
 	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (BX)(R8*8), Y10
+	VBROADCASTSD (R10)(SI*8), Y10
 	VMULPD       Y8, Y10, Y8
 	VADDPD       Y8, Y6, Y6
 	VMULPD       Y9, Y10, Y8
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $+256, CX
-	ADDQ         $+1, R8
-	SUBQ         $+1, R9
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
 	JG           again74
 
 done73:
-	VMOVUPS Y0, 192(AX)
-	VMOVUPS Y1, 224(AX)
-	VMOVUPS Y2, 448(AX)
-	VMOVUPS Y3, 480(AX)
-	VMOVUPS Y4, 704(AX)
-	VMOVUPS Y5, 736(AX)
-	VMOVUPS Y6, 960(AX)
-	VMOVUPS Y7, 992(AX)
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 256(AX)
+	VMOVUPS Y3, 288(AX)
+	VMOVUPS Y4, 512(AX)
+	VMOVUPS Y5, 544(AX)
+	VMOVUPS Y6, 768(AX)
+	VMOVUPS Y7, 800(AX)
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+192, AX
+	ADDQ    $+192, CX
+	MOVQ    factors_base+24(FP), DX
+	MOVQ    stride+48(FP), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 256(AX), Y2
+	VMOVUPS 288(AX), Y3
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 512(AX), Y4
+	VMOVUPS 544(AX), Y5
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 768(AX), Y6
+	VMOVUPS 800(AX), Y7
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done75
+
+again76:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again76
+
+done75:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 256(AX)
+	VMOVUPS Y3, 288(AX)
+	VMOVUPS Y4, 512(AX)
+	VMOVUPS Y5, 544(AX)
+	VMOVUPS Y6, 768(AX)
+	VMOVUPS Y7, 800(AX)
+	VZEROUPPER
+	RET
+
+// func solveByMultiplyingAVX2(sums [][32]float64, factors []float64, stride int, terms [][32]float64, scales []float64)
+// Requires: AVX
+TEXT ·solveByMultiplyingAVX2(SB), NOSPLIT, $0-104
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+0, AX
+	ADDQ    $+0, CX
+	MOVQ    factors_base+24(FP), DX
+	MOVQ    stride+48(FP), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 256(AX), Y2
+	VMOVUPS 288(AX), Y3
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 512(AX), Y4
+	VMOVUPS 544(AX), Y5
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 768(AX), Y6
+	VMOVUPS 800(AX), Y7
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done77
+
+again78:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again78
+
+done77:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y3, Y3
+	VBROADCASTSD 8(CX), Y8
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 8(R9)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 16(CX), Y8
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R10)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 16(R10)(SI*8), Y8
+	VMULPD       Y4, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y5, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VMOVUPS      Y4, 512(AX)
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      Y6, 768(AX)
+	VMOVUPS      Y7, 800(AX)
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         terms_base+56(FP), CX
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	MOVQ         factors_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	XORL         SI, SI
+	MOVQ         DX, DI
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	MOVQ         DX, R8
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      256(AX), Y2
+	VMOVUPS      288(AX), Y3
+	MOVQ         DX, R9
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      512(AX), Y4
+	VMOVUPS      544(AX), Y5
+	MOVQ         DX, R10
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      768(AX), Y6
+	VMOVUPS      800(AX), Y7
+	MOVQ         terms_len+64(FP), DX
+	TESTQ        DX, DX
+	JLE          done79
+
+again80:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again80
+
+done79:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y3, Y3
+	VBROADCASTSD 8(CX), Y8
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 8(R9)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 16(CX), Y8
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R10)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 16(R10)(SI*8), Y8
+	VMULPD       Y4, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y5, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VMOVUPS      Y4, 512(AX)
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      Y6, 768(AX)
+	VMOVUPS      Y7, 800(AX)
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         terms_base+56(FP), CX
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	MOVQ         factors_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	XORL         SI, SI
+	MOVQ         DX, DI
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	MOVQ         DX, R8
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      256(AX), Y2
+	VMOVUPS      288(AX), Y3
+	MOVQ         DX, R9
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      512(AX), Y4
+	VMOVUPS      544(AX), Y5
+	MOVQ         DX, R10
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      768(AX), Y6
+	VMOVUPS      800(AX), Y7
+	MOVQ         terms_len+64(FP), DX
+	TESTQ        DX, DX
+	JLE          done81
+
+again82:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again82
+
+done81:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y3, Y3
+	VBROADCASTSD 8(CX), Y8
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 8(R9)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 16(CX), Y8
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R10)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 16(R10)(SI*8), Y8
+	VMULPD       Y4, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y5, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VMOVUPS      Y4, 512(AX)
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      Y6, 768(AX)
+	VMOVUPS      Y7, 800(AX)
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         terms_base+56(FP), CX
+	ADDQ         $+192, AX
+	ADDQ         $+192, CX
+	MOVQ         factors_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	XORL         SI, SI
+	MOVQ         DX, DI
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	MOVQ         DX, R8
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      256(AX), Y2
+	VMOVUPS      288(AX), Y3
+	MOVQ         DX, R9
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      512(AX), Y4
+	VMOVUPS      544(AX), Y5
+	MOVQ         DX, R10
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      768(AX), Y6
+	VMOVUPS      800(AX), Y7
+	MOVQ         terms_len+64(FP), DX
+	TESTQ        DX, DX
+	JLE          done83
+
+again84:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again84
+
+done83:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y3, Y3
+	VBROADCASTSD 8(CX), Y8
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 8(R9)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 16(CX), Y8
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R10)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 16(R10)(SI*8), Y8
+	VMULPD       Y4, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y5, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VMOVUPS      Y4, 512(AX)
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      Y6, 768(AX)
+	VMOVUPS      Y7, 800(AX)
+	VZEROUPPER
+	RET
+
+// func solveByDividingAVX2(sums [][32]float64, factors []float64, stride int, terms [][32]float64, scales []float64)
+// Requires: AVX
+TEXT ·solveByDividingAVX2(SB), NOSPLIT, $0-104
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+0, AX
+	ADDQ    $+0, CX
+	MOVQ    factors_base+24(FP), DX
+	MOVQ    stride+48(FP), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 256(AX), Y2
+	VMOVUPS 288(AX), Y3
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 512(AX), Y4
+	VMOVUPS 544(AX), Y5
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 768(AX), Y6
+	VMOVUPS 800(AX), Y7
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done85
+
+again86:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again86
+
+done85:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Y8
+	VDIVPD       Y8, Y0, Y0
+	VDIVPD       Y8, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y3, Y3
+	VBROADCASTSD 8(CX), Y8
+	VDIVPD       Y8, Y2, Y2
+	VDIVPD       Y8, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 8(R9)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 16(CX), Y8
+	VDIVPD       Y8, Y4, Y4
+	VDIVPD       Y8, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R10)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 16(R10)(SI*8), Y8
+	VMULPD       Y4, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y5, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VDIVPD       Y8, Y6, Y6
+	VDIVPD       Y8, Y7, Y7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VMOVUPS      Y4, 512(AX)
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      Y6, 768(AX)
+	VMOVUPS      Y7, 800(AX)
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         terms_base+56(FP), CX
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	MOVQ         factors_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	XORL         SI, SI
+	MOVQ         DX, DI
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	MOVQ         DX, R8
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      256(AX), Y2
+	VMOVUPS      288(AX), Y3
+	MOVQ         DX, R9
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      512(AX), Y4
+	VMOVUPS      544(AX), Y5
+	MOVQ         DX, R10
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      768(AX), Y6
+	VMOVUPS      800(AX), Y7
+	MOVQ         terms_len+64(FP), DX
+	TESTQ        DX, DX
+	JLE          done87
+
+again88:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again88
+
+done87:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Y8
+	VDIVPD       Y8, Y0, Y0
+	VDIVPD       Y8, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y3, Y3
+	VBROADCASTSD 8(CX), Y8
+	VDIVPD       Y8, Y2, Y2
+	VDIVPD       Y8, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 8(R9)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 16(CX), Y8
+	VDIVPD       Y8, Y4, Y4
+	VDIVPD       Y8, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R10)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 16(R10)(SI*8), Y8
+	VMULPD       Y4, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y5, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VDIVPD       Y8, Y6, Y6
+	VDIVPD       Y8, Y7, Y7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VMOVUPS      Y4, 512(AX)
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      Y6, 768(AX)
+	VMOVUPS      Y7, 800(AX)
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         terms_base+56(FP), CX
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	MOVQ         factors_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	XORL         SI, SI
+	MOVQ         DX, DI
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	MOVQ         DX, R8
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      256(AX), Y2
+	VMOVUPS      288(AX), Y3
+	MOVQ         DX, R9
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      512(AX), Y4
+	VMOVUPS      544(AX), Y5
+	MOVQ         DX, R10
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      768(AX), Y6
+	VMOVUPS      800(AX), Y7
+	MOVQ         terms_len+64(FP), DX
+	TESTQ        DX, DX
+	JLE          done89
+
+again90:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again90
+
+done89:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Y8
+	VDIVPD       Y8, Y0, Y0
+	VDIVPD       Y8, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y3, Y3
+	VBROADCASTSD 8(CX), Y8
+	VDIVPD       Y8, Y2, Y2
+	VDIVPD       Y8, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 8(R9)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 16(CX), Y8
+	VDIVPD       Y8, Y4, Y4
+	VDIVPD       Y8, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R10)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 16(R10)(SI*8), Y8
+	VMULPD       Y4, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y5, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VDIVPD       Y8, Y6, Y6
+	VDIVPD       Y8, Y7, Y7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VMOVUPS      Y4, 512(AX)
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      Y6, 768(AX)
+	VMOVUPS      Y7, 800(AX)
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         terms_base+56(FP), CX
+	ADDQ         $+192, AX
+	ADDQ         $+192, CX
+	MOVQ         factors_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	XORL         SI, SI
+	MOVQ         DX, DI
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	MOVQ         DX, R8
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      256(AX), Y2
+	VMOVUPS      288(AX), Y3
+	MOVQ         DX, R9
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      512(AX), Y4
+	VMOVUPS      544(AX), Y5
+	MOVQ         DX, R10
+	LEAQ         (DX)(BX*8), DX
+	VMOVUPS      768(AX), Y6
+	VMOVUPS      800(AX), Y7
+	MOVQ         terms_len+64(FP), DX
+	TESTQ        DX, DX
+	JLE          done91
+
+again92:
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSD (DI)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again92
+
+done91:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Y8
+	VDIVPD       Y8, Y0, Y0
+	VDIVPD       Y8, Y1, Y1
+	VBROADCASTSD (R8)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y3, Y3
+	VBROADCASTSD 8(CX), Y8
+	VDIVPD       Y8, Y2, Y2
+	VDIVPD       Y8, Y3, Y3
+	VBROADCASTSD (R9)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 8(R9)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VBROADCASTSD 16(CX), Y8
+	VDIVPD       Y8, Y4, Y4
+	VDIVPD       Y8, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y8
+	VMULPD       Y0, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R10)(SI*8), Y8
+	VMULPD       Y2, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y3, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 16(R10)(SI*8), Y8
+	VMULPD       Y4, Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       Y5, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VDIVPD       Y8, Y6, Y6
+	VDIVPD       Y8, Y7, Y7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VMOVUPS      Y4, 512(AX)
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      Y6, 768(AX)
+	VMOVUPS      Y7, 800(AX)
 	VZEROUPPER
 	RET
 
@@ -3162,12 +4091,12 @@ TEXT ·addEntriesAVX2(SB), NOSPLIT, $0-72
 	MOVQ  tables_base+48(FP), DX
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+1
-	JNE   other75
+	JNE   other93
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done76
+	JLE   done94
 
-again77:
+again95:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -3179,18 +4108,18 @@ again77:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again77
+	JG      again95
 
-done76:
-other75:
+done94:
+other93:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+2
-	JNE   other78
+	JNE   other96
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done79
+	JLE   done97
 
-again80:
+again98:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -3206,18 +4135,18 @@ again80:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again80
+	JG      again98
 
-done79:
-other78:
+done97:
+other96:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+3
-	JNE   other81
+	JNE   other99
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done82
+	JLE   done100
 
-again83:
+again101:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -3237,18 +4166,18 @@ again83:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again83
+	JG      again101
 
-done82:
-other81:
+done100:
+other99:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+4
-	JNE   other84
+	JNE   other102
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done85
+	JLE   done103
 
-again86:
+again104:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -3272,18 +4201,18 @@ again86:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again86
+	JG      again104
 
-done85:
-other84:
+done103:
+other102:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+5
-	JNE   other87
+	JNE   other105
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done88
+	JLE   done106
 
-again89:
+again107:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -3311,18 +4240,18 @@ again89:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again89
+	JG      again107
 
-done88:
-other87:
+done106:
+other105:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+6
-	JNE   other90
+	JNE   other108
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done91
+	JLE   done109
 
-again92:
+again110:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -3354,18 +4283,18 @@ again92:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again92
+	JG      again110
 
-done91:
-other90:
+done109:
+other108:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+7
-	JNE   other93
+	JNE   other111
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done94
+	JLE   done112
 
-again95:
+again113:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -3401,18 +4330,18 @@ again95:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again95
+	JG      again113
 
-done94:
-other93:
+done112:
+other111:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+8
-	JNE   other96
+	JNE   other114
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done97
+	JLE   done115
 
-again98:
+again116:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	MOVQ    (CX), SI
@@ -3452,10 +4381,10 @@ again98:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again98
+	JG      again116
 
-done97:
-other96:
+done115:
+other114:
 	VZEROUPPER
 	RET
 
@@ -3495,9 +4424,9 @@ TEXT ·roundBlocksAVX2(SB), NOSPLIT, $0-68
 	VXORPS       Y2, Y2, Y2
 	MOVQ         weights_len+40(FP), BX
 	TESTQ        BX, BX
-	JLE          done99
+	JLE          done117
 
-again100:
+again118:
 	VCVTPS2PD  (DX), Y3
 	VMULPD     Y0, Y3, Y3
 	VCVTPD2DQY Y3, X3
@@ -3581,9 +4510,9 @@ again100:
 	ADDQ       $+256, DX
 	ADDQ       CX, AX
 	SUBQ       $+1, BX
-	JG         again100
+	JG         again118
 
-done99:
+done117:
 	VPADDD       Y1, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       X1, X0, X0
@@ -3607,9 +4536,9 @@ TEXT ·overlapsAVX512(SB), NOSPLIT, $0-76
 	LEAQ         (DX)(DX*2), BX
 	MOVQ         dst_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done101
+	JLE          done119
 
-again102:
+again120:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -3617,9 +4546,9 @@ again102:
 	MOVQ   state_base+48(FP), DI
 	MOVQ   DX, R8
 	TESTQ  R8, R8
-	JLE    done103
+	JLE    done121
 
-again104:
+again122:
 	VMOVUPS  (DI), Z5
 	VXORPS   (CX), Z5, Z6
 	VPOPCNTQ Z6, Z6
@@ -3636,9 +4565,9 @@ again104:
 	ADDQ     $+64, CX
 	ADDQ     $+64, DI
 	SUBQ     $+64, R8
-	JG       again104
+	JG       again122
 
-done103:
+done121:
 	VPSLLQ        $0x20, Z2, Z2
 	VORPS         Z2, Z1, Z1
 	VPSLLQ        $0x20, Z4, Z2
@@ -3656,9 +4585,9 @@ done103:
 	ADDQ          BX, CX
 	ADDQ          $+16, AX
 	SUBQ          $+4, SI
-	JG            again102
+	JG            again120
 
-done101:
+done119:
 	VZEROUPPER
 	RET
 
@@ -3673,9 +4602,9 @@ TEXT ·tabulateNarrowAVX512(SB), NOSPLIT, $0-48
 	VXORPS  Z3, Z3, Z3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done105
+	JLE     done123
 
-again106:
+again124:
 	VMOVUPS     (CX), Z4
 	VPMINSD     Z3, Z4, Z5
 	VPSHUFD     $0x4e, Z5, Z6
@@ -3704,9 +4633,9 @@ again106:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again106
+	JG          again124
 
-done105:
+done123:
 	VZEROUPPER
 	RET
 
@@ -3721,9 +4650,9 @@ TEXT ·tabulateWideAVX512(SB), NOSPLIT, $0-48
 	VXORPS  Z3, Z3, Z3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done107
+	JLE     done125
 
-again108:
+again126:
 	VMOVUPS     (CX), Z4
 	VPMINSD     Z3, Z4, Z5
 	VPSHUFD     $0x4e, Z5, Z6
@@ -3756,9 +4685,9 @@ again108:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again108
+	JG          again126
 
-done107:
+done125:
 	VZEROUPPER
 	RET
 
@@ -3770,18 +4699,18 @@ TEXT ·quantiseAVX512(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Z0
 	MOVQ         dst_len+8(FP), DX
 	TESTQ        DX, DX
-	JLE          done109
+	JLE          done127
 
-again110:
+again128:
 	VMULPS    (CX), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VMOVUPS   Z1, (AX)
 	ADDQ      $+64, AX
 	ADDQ      $+64, CX
 	SUBQ      $+16, DX
-	JG        again110
+	JG        again128
 
-done109:
+done127:
 	VZEROUPPER
 	RET
 
@@ -3796,9 +4725,9 @@ TEXT ·hebbianFieldsAVX512(SB), NOSPLIT, $0-104
 	VBROADCASTSS shift+100(FP), Z1
 	MOVQ         fields_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done111
+	JLE          done129
 
-again112:
+again130:
 	VCVTDQ2PS (CX), Z2
 	VMULPS    Z0, Z2, Z2
 	VADDPS    Z1, Z2, Z2
@@ -3811,9 +4740,9 @@ again112:
 	ADDQ      $+64, DX
 	ADDQ      $+64, BX
 	SUBQ      $+16, SI
-	JG        again112
+	JG        again130
 
-done111:
+done129:
 	VZEROUPPER
 	RET
 
@@ -3829,9 +4758,9 @@ TEXT ·addColumnsAVX512(SB), NOSPLIT, $0-96
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done113
+	JLE     done131
 
-again114:
+again132:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -3841,15 +4770,15 @@ again114:
 	VPADDD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again114
+	JG     again132
 
-done113:
+done131:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done115
+	JLE   done133
 
-again116:
+again134:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -3859,9 +4788,9 @@ again116:
 	VPSUBD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again116
+	JG     again134
 
-done115:
+done133:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -3895,9 +4824,9 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
 	VXORPS Z11, Z11, Z11
 	MOVQ   panel_len+32(FP), R10
 	TESTQ  R10, R10
-	JLE    done117
+	JLE    done135
 
-again118:
+again136:
 	PREFETCHT0   1536(R8)
 	PREFETCHT0   1600(R8)
 	VMOVUPS      (R8), Z12
@@ -3989,9 +4918,9 @@ again118:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again118
+	JG           again136
 
-done117:
+done135:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
@@ -4029,9 +4958,9 @@ TEXT ·relaxSigmoidAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again120:
+again138:
 	CMPQ      BX, $+192
-	JLT       done119
+	JLT       done137
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -4467,12 +5396,12 @@ again120:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again120
+	JMP       again138
 
-done119:
-again122:
+done137:
+again140:
 	CMPQ      BX, $+128
-	JLT       done121
+	JLT       done139
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -4768,13 +5697,13 @@ again122:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again122
+	JMP       again140
 
-done121:
+done139:
 	TESTQ BX, BX
-	JLE   done123
+	JLE   done141
 
-again124:
+again142:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -4930,9 +5859,9 @@ again124:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again124
+	JG        again142
 
-done123:
+done141:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -4951,9 +5880,9 @@ TEXT ·relaxLinearAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again126:
+again144:
 	CMPQ      BX, $+192
-	JLT       done125
+	JLT       done143
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5127,12 +6056,12 @@ again126:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again126
+	JMP       again144
 
-done125:
-again128:
+done143:
+again146:
 	CMPQ      BX, $+128
-	JLT       done127
+	JLT       done145
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5250,13 +6179,13 @@ again128:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again128
+	JMP       again146
 
-done127:
+done145:
 	TESTQ BX, BX
-	JLE   done129
+	JLE   done147
 
-again130:
+again148:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5318,9 +6247,9 @@ again130:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again130
+	JG        again148
 
-done129:
+done147:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -5339,9 +6268,9 @@ TEXT ·relaxStepAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again132:
+again150:
 	CMPQ      BX, $+192
-	JLT       done131
+	JLT       done149
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5513,12 +6442,12 @@ again132:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again132
+	JMP       again150
 
-done131:
-again134:
+done149:
+again152:
 	CMPQ      BX, $+128
-	JLT       done133
+	JLT       done151
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5634,13 +6563,13 @@ again134:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again134
+	JMP       again152
 
-done133:
+done151:
 	TESTQ BX, BX
-	JLE   done135
+	JLE   done153
 
-again136:
+again154:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5700,9 +6629,9 @@ again136:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again136
+	JG        again154
 
-done135:
+done153:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -5712,33 +6641,41 @@ done135:
 TEXT ·addProductsAVX512(SB), NOSPLIT, $0-80
 	MOVQ    sums_base+0(FP), AX
 	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+0, AX
+	ADDQ    $+0, CX
 	MOVQ    factors_base+24(FP), DX
 	MOVQ    stride+48(FP), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
 	VMOVUPS 128(AX), Z2
 	VMOVUPS 192(AX), Z3
-	XORL    BX, BX
-	MOVQ    terms_len+64(FP), SI
-	TESTQ   SI, SI
-	JLE     done137
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done155
 
-again138:
-	VBROADCASTSD (DX)(BX*8), Z4
-	VMULPD       (CX), Z4, Z5
-	VADDPD       Z5, Z0, Z0
-	VMULPD       64(CX), Z4, Z5
-	VADDPD       Z5, Z1, Z1
-	VMULPD       128(CX), Z4, Z5
-	VADDPD       Z5, Z2, Z2
-	VMULPD       192(CX), Z4, Z4
+again156:
+	VMOVUPS      (CX), Z4
+	VMOVUPS      64(CX), Z5
+	VMOVUPS      128(CX), Z6
+	VMOVUPS      192(CX), Z7
+	VBROADCASTSD (DI)(SI*8), Z8
+	VMULPD       Z4, Z8, Z4
+	VADDPD       Z4, Z0, Z0
+	VMULPD       Z5, Z8, Z4
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z6, Z8, Z4
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z7, Z8, Z4
 	VADDPD       Z4, Z3, Z3
 	ADDQ         $+256, CX
-	ADDQ         $+1, BX
-	SUBQ         $+1, SI
-	JG           again138
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again156
 
-done137:
+done155:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -5751,38 +6688,45 @@ done137:
 TEXT ·addProducts4AVX512(SB), NOSPLIT, $0-80
 	MOVQ    sums_base+0(FP), AX
 	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+0, AX
+	ADDQ    $+0, CX
 	MOVQ    factors_base+24(FP), DX
 	MOVQ    stride+48(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	LEAQ    (SI)(BX*8), DI
-	LEAQ    (DI)(BX*8), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
 	VMOVUPS 128(AX), Z2
 	VMOVUPS 192(AX), Z3
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS 256(AX), Z4
 	VMOVUPS 320(AX), Z5
 	VMOVUPS 384(AX), Z6
 	VMOVUPS 448(AX), Z7
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS 512(AX), Z8
 	VMOVUPS 576(AX), Z9
 	VMOVUPS 640(AX), Z10
 	VMOVUPS 704(AX), Z11
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
 	VMOVUPS 768(AX), Z12
 	VMOVUPS 832(AX), Z13
 	VMOVUPS 896(AX), Z14
 	VMOVUPS 960(AX), Z15
-	XORL    R8, R8
-	MOVQ    terms_len+64(FP), R9
-	TESTQ   R9, R9
-	JLE     done139
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done157
 
-again140:
+again158:
 	VMOVUPS      (CX), Z16
 	VMOVUPS      64(CX), Z17
 	VMOVUPS      128(CX), Z18
 	VMOVUPS      192(CX), Z19
-	VBROADCASTSD (DX)(R8*8), Z20
+	VBROADCASTSD (DI)(SI*8), Z20
 	VMULPD       Z16, Z20, Z21
 	VADDPD       Z21, Z0, Z0
 	VMULPD       Z17, Z20, Z21
@@ -5791,7 +6735,7 @@ again140:
 	VADDPD       Z21, Z2, Z2
 	VMULPD       Z19, Z20, Z20
 	VADDPD       Z20, Z3, Z3
-	VBROADCASTSD (SI)(R8*8), Z20
+	VBROADCASTSD (R8)(SI*8), Z20
 	VMULPD       Z16, Z20, Z21
 	VADDPD       Z21, Z4, Z4
 	VMULPD       Z17, Z20, Z21
@@ -5800,7 +6744,7 @@ again140:
 	VADDPD       Z21, Z6, Z6
 	VMULPD       Z19, Z20, Z20
 	VADDPD       Z20, Z7, Z7
-	VBROADCASTSD (DI)(R8*8), Z20
+	VBROADCASTSD (R9)(SI*8), Z20
 	VMULPD       Z16, Z20, Z21
 	VADDPD       Z21, Z8, Z8
 	VMULPD       Z17, Z20, Z21
@@ -5809,7 +6753,7 @@ again140:
 	VADDPD       Z21, Z10, Z10
 	VMULPD       Z19, Z20, Z20
 	VADDPD       Z20, Z11, Z11
-	VBROADCASTSD (BX)(R8*8), Z20
+	VBROADCASTSD (R10)(SI*8), Z20
 	VMULPD       Z16, Z20, Z16
 	VADDPD       Z16, Z12, Z12
 	VMULPD       Z17, Z20, Z16
@@ -5819,11 +6763,11 @@ again140:
 	VMULPD       Z19, Z20, Z16
 	VADDPD       Z16, Z15, Z15
 	ADDQ         $+256, CX
-	ADDQ         $+1, R8
-	SUBQ         $+1, R9
-	JG           again140
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again158
 
-done139:
+done157:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -5840,6 +6784,364 @@ done139:
 	VMOVUPS Z13, 832(AX)
 	VMOVUPS Z14, 896(AX)
 	VMOVUPS Z15, 960(AX)
+	VZEROUPPER
+	RET
+
+// func solveByMultiplyingAVX512(sums [][32]float64, factors []float64, stride int, terms [][32]float64, scales []float64)
+// Requires: AVX, AVX512F
+TEXT ·solveByMultiplyingAVX512(SB), NOSPLIT, $0-104
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+0, AX
+	ADDQ    $+0, CX
+	MOVQ    factors_base+24(FP), DX
+	MOVQ    stride+48(FP), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 512(AX), Z8
+	VMOVUPS 576(AX), Z9
+	VMOVUPS 640(AX), Z10
+	VMOVUPS 704(AX), Z11
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 768(AX), Z12
+	VMOVUPS 832(AX), Z13
+	VMOVUPS 896(AX), Z14
+	VMOVUPS 960(AX), Z15
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done159
+
+again160:
+	VMOVUPS      (CX), Z16
+	VMOVUPS      64(CX), Z17
+	VMOVUPS      128(CX), Z18
+	VMOVUPS      192(CX), Z19
+	VBROADCASTSD (DI)(SI*8), Z20
+	VMULPD       Z16, Z20, Z21
+	VADDPD       Z21, Z0, Z0
+	VMULPD       Z17, Z20, Z21
+	VADDPD       Z21, Z1, Z1
+	VMULPD       Z18, Z20, Z21
+	VADDPD       Z21, Z2, Z2
+	VMULPD       Z19, Z20, Z20
+	VADDPD       Z20, Z3, Z3
+	VBROADCASTSD (R8)(SI*8), Z20
+	VMULPD       Z16, Z20, Z21
+	VADDPD       Z21, Z4, Z4
+	VMULPD       Z17, Z20, Z21
+	VADDPD       Z21, Z5, Z5
+	VMULPD       Z18, Z20, Z21
+	VADDPD       Z21, Z6, Z6
+	VMULPD       Z19, Z20, Z20
+	VADDPD       Z20, Z7, Z7
+	VBROADCASTSD (R9)(SI*8), Z20
+	VMULPD       Z16, Z20, Z21
+	VADDPD       Z21, Z8, Z8
+	VMULPD       Z17, Z20, Z21
+	VADDPD       Z21, Z9, Z9
+	VMULPD       Z18, Z20, Z21
+	VADDPD       Z21, Z10, Z10
+	VMULPD       Z19, Z20, Z20
+	VADDPD       Z20, Z11, Z11
+	VBROADCASTSD (R10)(SI*8), Z20
+	VMULPD       Z16, Z20, Z16
+	VADDPD       Z16, Z12, Z12
+	VMULPD       Z17, Z20, Z16
+	VADDPD       Z16, Z13, Z13
+	VMULPD       Z18, Z20, Z16
+	VADDPD       Z16, Z14, Z14
+	VMULPD       Z19, Z20, Z16
+	VADDPD       Z16, Z15, Z15
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again160
+
+done159:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Z16
+	VMULPD       Z16, Z0, Z0
+	VMULPD       Z16, Z1, Z1
+	VMULPD       Z16, Z2, Z2
+	VMULPD       Z16, Z3, Z3
+	VBROADCASTSD (R8)(SI*8), Z16
+	VMULPD       Z0, Z16, Z17
+	VADDPD       Z17, Z4, Z4
+	VMULPD       Z1, Z16, Z17
+	VADDPD       Z17, Z5, Z5
+	VMULPD       Z2, Z16, Z17
+	VADDPD       Z17, Z6, Z6
+	VMULPD       Z3, Z16, Z16
+	VADDPD       Z16, Z7, Z7
+	VBROADCASTSD 8(CX), Z16
+	VMULPD       Z16, Z4, Z4
+	VMULPD       Z16, Z5, Z5
+	VMULPD       Z16, Z6, Z6
+	VMULPD       Z16, Z7, Z7
+	VBROADCASTSD (R9)(SI*8), Z16
+	VMULPD       Z0, Z16, Z17
+	VADDPD       Z17, Z8, Z8
+	VMULPD       Z1, Z16, Z17
+	VADDPD       Z17, Z9, Z9
+	VMULPD       Z2, Z16, Z17
+	VADDPD       Z17, Z10, Z10
+	VMULPD       Z3, Z16, Z16
+	VADDPD       Z16, Z11, Z11
+	VBROADCASTSD 8(R9)(SI*8), Z16
+	VMULPD       Z4, Z16, Z17
+	VADDPD       Z17, Z8, Z8
+	VMULPD       Z5, Z16, Z17
+	VADDPD       Z17, Z9, Z9
+	VMULPD       Z6, Z16, Z17
+	VADDPD       Z17, Z10, Z10
+	VMULPD       Z7, Z16, Z16
+	VADDPD       Z16, Z11, Z11
+	VBROADCASTSD 16(CX), Z16
+	VMULPD       Z16, Z8, Z8
+	VMULPD       Z16, Z9, Z9
+	VMULPD       Z16, Z10, Z10
+	VMULPD       Z16, Z11, Z11
+	VBROADCASTSD (R10)(SI*8), Z16
+	VMULPD       Z0, Z16, Z17
+	VADDPD       Z17, Z12, Z12
+	VMULPD       Z1, Z16, Z17
+	VADDPD       Z17, Z13, Z13
+	VMULPD       Z2, Z16, Z17
+	VADDPD       Z17, Z14, Z14
+	VMULPD       Z3, Z16, Z16
+	VADDPD       Z16, Z15, Z15
+	VBROADCASTSD 8(R10)(SI*8), Z16
+	VMULPD       Z4, Z16, Z17
+	VADDPD       Z17, Z12, Z12
+	VMULPD       Z5, Z16, Z17
+	VADDPD       Z17, Z13, Z13
+	VMULPD       Z6, Z16, Z17
+	VADDPD       Z17, Z14, Z14
+	VMULPD       Z7, Z16, Z16
+	VADDPD       Z16, Z15, Z15
+	VBROADCASTSD 16(R10)(SI*8), Z16
+	VMULPD       Z8, Z16, Z17
+	VADDPD       Z17, Z12, Z12
+	VMULPD       Z9, Z16, Z17
+	VADDPD       Z17, Z13, Z13
+	VMULPD       Z10, Z16, Z17
+	VADDPD       Z17, Z14, Z14
+	VMULPD       Z11, Z16, Z16
+	VADDPD       Z16, Z15, Z15
+	VBROADCASTSD 24(CX), Z16
+	VMULPD       Z16, Z12, Z12
+	VMULPD       Z16, Z13, Z13
+	VMULPD       Z16, Z14, Z14
+	VMULPD       Z16, Z15, Z15
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VZEROUPPER
+	RET
+
+// func solveByDividingAVX512(sums [][32]float64, factors []float64, stride int, terms [][32]float64, scales []float64)
+// Requires: AVX, AVX512F
+TEXT ·solveByDividingAVX512(SB), NOSPLIT, $0-104
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    terms_base+56(FP), CX
+	ADDQ    $+0, AX
+	ADDQ    $+0, CX
+	MOVQ    factors_base+24(FP), DX
+	MOVQ    stride+48(FP), BX
+	XORL    SI, SI
+	MOVQ    DX, DI
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	MOVQ    DX, R8
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	MOVQ    DX, R9
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 512(AX), Z8
+	VMOVUPS 576(AX), Z9
+	VMOVUPS 640(AX), Z10
+	VMOVUPS 704(AX), Z11
+	MOVQ    DX, R10
+	LEAQ    (DX)(BX*8), DX
+	VMOVUPS 768(AX), Z12
+	VMOVUPS 832(AX), Z13
+	VMOVUPS 896(AX), Z14
+	VMOVUPS 960(AX), Z15
+	MOVQ    terms_len+64(FP), DX
+	TESTQ   DX, DX
+	JLE     done161
+
+again162:
+	VMOVUPS      (CX), Z16
+	VMOVUPS      64(CX), Z17
+	VMOVUPS      128(CX), Z18
+	VMOVUPS      192(CX), Z19
+	VBROADCASTSD (DI)(SI*8), Z20
+	VMULPD       Z16, Z20, Z21
+	VADDPD       Z21, Z0, Z0
+	VMULPD       Z17, Z20, Z21
+	VADDPD       Z21, Z1, Z1
+	VMULPD       Z18, Z20, Z21
+	VADDPD       Z21, Z2, Z2
+	VMULPD       Z19, Z20, Z20
+	VADDPD       Z20, Z3, Z3
+	VBROADCASTSD (R8)(SI*8), Z20
+	VMULPD       Z16, Z20, Z21
+	VADDPD       Z21, Z4, Z4
+	VMULPD       Z17, Z20, Z21
+	VADDPD       Z21, Z5, Z5
+	VMULPD       Z18, Z20, Z21
+	VADDPD       Z21, Z6, Z6
+	VMULPD       Z19, Z20, Z20
+	VADDPD       Z20, Z7, Z7
+	VBROADCASTSD (R9)(SI*8), Z20
+	VMULPD       Z16, Z20, Z21
+	VADDPD       Z21, Z8, Z8
+	VMULPD       Z17, Z20, Z21
+	VADDPD       Z21, Z9, Z9
+	VMULPD       Z18, Z20, Z21
+	VADDPD       Z21, Z10, Z10
+	VMULPD       Z19, Z20, Z20
+	VADDPD       Z20, Z11, Z11
+	VBROADCASTSD (R10)(SI*8), Z20
+	VMULPD       Z16, Z20, Z16
+	VADDPD       Z16, Z12, Z12
+	VMULPD       Z17, Z20, Z16
+	VADDPD       Z16, Z13, Z13
+	VMULPD       Z18, Z20, Z16
+	VADDPD       Z16, Z14, Z14
+	VMULPD       Z19, Z20, Z16
+	VADDPD       Z16, Z15, Z15
+	ADDQ         $+256, CX
+	ADDQ         $+1, SI
+	SUBQ         $+1, DX
+	JG           again162
+
+done161:
+	MOVQ         scales_base+80(FP), CX
+	VBROADCASTSD (CX), Z16
+	VDIVPD       Z16, Z0, Z0
+	VDIVPD       Z16, Z1, Z1
+	VDIVPD       Z16, Z2, Z2
+	VDIVPD       Z16, Z3, Z3
+	VBROADCASTSD (R8)(SI*8), Z16
+	VMULPD       Z0, Z16, Z17
+	VADDPD       Z17, Z4, Z4
+	VMULPD       Z1, Z16, Z17
+	VADDPD       Z17, Z5, Z5
+	VMULPD       Z2, Z16, Z17
+	VADDPD       Z17, Z6, Z6
+	VMULPD       Z3, Z16, Z16
+	VADDPD       Z16, Z7, Z7
+	VBROADCASTSD 8(CX), Z16
+	VDIVPD       Z16, Z4, Z4
+	VDIVPD       Z16, Z5, Z5
+	VDIVPD       Z16, Z6, Z6
+	VDIVPD       Z16, Z7, Z7
+	VBROADCASTSD (R9)(SI*8), Z16
+	VMULPD       Z0, Z16, Z17
+	VADDPD       Z17, Z8, Z8
+	VMULPD       Z1, Z16, Z17
+	VADDPD       Z17, Z9, Z9
+	VMULPD       Z2, Z16, Z17
+	VADDPD       Z17, Z10, Z10
+	VMULPD       Z3, Z16, Z16
+	VADDPD       Z16, Z11, Z11
+	VBROADCASTSD 8(R9)(SI*8), Z16
+	VMULPD       Z4, Z16, Z17
+	VADDPD       Z17, Z8, Z8
+	VMULPD       Z5, Z16, Z17
+	VADDPD       Z17, Z9, Z9
+	VMULPD       Z6, Z16, Z17
+	VADDPD       Z17, Z10, Z10
+	VMULPD       Z7, Z16, Z16
+	VADDPD       Z16, Z11, Z11
+	VBROADCASTSD 16(CX), Z16
+	VDIVPD       Z16, Z8, Z8
+	VDIVPD       Z16, Z9, Z9
+	VDIVPD       Z16, Z10, Z10
+	VDIVPD       Z16, Z11, Z11
+	VBROADCASTSD (R10)(SI*8), Z16
+	VMULPD       Z0, Z16, Z17
+	VADDPD       Z17, Z12, Z12
+	VMULPD       Z1, Z16, Z17
+	VADDPD       Z17, Z13, Z13
+	VMULPD       Z2, Z16, Z17
+	VADDPD       Z17, Z14, Z14
+	VMULPD       Z3, Z16, Z16
+	VADDPD       Z16, Z15, Z15
+	VBROADCASTSD 8(R10)(SI*8), Z16
+	VMULPD       Z4, Z16, Z17
+	VADDPD       Z17, Z12, Z12
+	VMULPD       Z5, Z16, Z17
+	VADDPD       Z17, Z13, Z13
+	VMULPD       Z6, Z16, Z17
+	VADDPD       Z17, Z14, Z14
+	VMULPD       Z7, Z16, Z16
+	VADDPD       Z16, Z15, Z15
+	VBROADCASTSD 16(R10)(SI*8), Z16
+	VMULPD       Z8, Z16, Z17
+	VADDPD       Z17, Z12, Z12
+	VMULPD       Z9, Z16, Z17
+	VADDPD       Z17, Z13, Z13
+	VMULPD       Z10, Z16, Z17
+	VADDPD       Z17, Z14, Z14
+	VMULPD       Z11, Z16, Z16
+	VADDPD       Z16, Z15, Z15
+	VBROADCASTSD 24(CX), Z16
+	VDIVPD       Z16, Z12, Z12
+	VDIVPD       Z16, Z13, Z13
+	VDIVPD       Z16, Z14, Z14
+	VDIVPD       Z16, Z15, Z15
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
 	VZEROUPPER
 	RET
 
@@ -6062,12 +7364,12 @@ TEXT ·addEntriesAVX512(SB), NOSPLIT, $0-72
 	MOVQ  tables_base+48(FP), DX
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+1
-	JNE   other141
+	JNE   other163
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done142
+	JLE   done164
 
-again143:
+again165:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, SI
@@ -6076,18 +7378,18 @@ again143:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again143
+	JG      again165
 
-done142:
-other141:
+done164:
+other163:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+2
-	JNE   other144
+	JNE   other166
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done145
+	JLE   done167
 
-again146:
+again168:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, DI
@@ -6099,18 +7401,18 @@ again146:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again146
+	JG      again168
 
-done145:
-other144:
+done167:
+other166:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+3
-	JNE   other147
+	JNE   other169
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done148
+	JLE   done170
 
-again149:
+again171:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, DI
@@ -6125,18 +7427,18 @@ again149:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again149
+	JG      again171
 
-done148:
-other147:
+done170:
+other169:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+4
-	JNE   other150
+	JNE   other172
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done151
+	JLE   done173
 
-again152:
+again174:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, DI
@@ -6154,18 +7456,18 @@ again152:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again152
+	JG      again174
 
-done151:
-other150:
+done173:
+other172:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+5
-	JNE   other153
+	JNE   other175
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done154
+	JLE   done176
 
-again155:
+again177:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, DI
@@ -6186,18 +7488,18 @@ again155:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again155
+	JG      again177
 
-done154:
-other153:
+done176:
+other175:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+6
-	JNE   other156
+	JNE   other178
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done157
+	JLE   done179
 
-again158:
+again180:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, DI
@@ -6221,18 +7523,18 @@ again158:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again158
+	JG      again180
 
-done157:
-other156:
+done179:
+other178:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+7
-	JNE   other159
+	JNE   other181
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done160
+	JLE   done182
 
-again161:
+again183:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, DI
@@ -6259,18 +7561,18 @@ again161:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again161
+	JG      again183
 
-done160:
-other159:
+done182:
+other181:
 	MOVQ  tables_len+56(FP), BX
 	CMPQ  BX, $+8
-	JNE   other162
+	JNE   other184
 	MOVQ  sums_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done163
+	JLE   done185
 
-again164:
+again186:
 	VMOVUPS (AX), Z0
 	MOVQ    (CX), SI
 	MOVWLZX SI, DI
@@ -6300,10 +7602,10 @@ again164:
 	ADDQ    $+64, AX
 	ADDQ    $+16, CX
 	SUBQ    $+1, BX
-	JG      again164
+	JG      again186
 
-done163:
-other162:
+done185:
+other184:
 	VZEROUPPER
 	RET
 
@@ -6335,9 +7637,9 @@ TEXT ·roundBlocksAVX512(SB), NOSPLIT, $0-68
 	VXORPS       Z2, Z2, Z2
 	MOVQ         weights_len+40(FP), BX
 	TESTQ        BX, BX
-	JLE          done165
+	JLE          done187
 
-again166:
+again188:
 	VCVTPS2PD (DX), Z3
 	VMULPD    Z0, Z3, Z3
 	VCVTPD2DQ Z3, Y3
@@ -6381,9 +7683,9 @@ again166:
 	ADDQ      $+256, DX
 	ADDQ      CX, AX
 	SUBQ      $+1, BX
-	JG        again166
+	JG        again188
 
-done165:
+done187:
 	VPADDD        Z1, Z2, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Y1, Y0, Y0
@@ -6423,9 +7725,9 @@ TEXT ·encodeAVX512(SB), NOSPLIT, $0-56
 	MOVQ         stride+48(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done167
+	JLE          done189
 
-again168:
+again190:
 	VMOVUPS    Z4, Z9
 	KMOVQ      (CX), K1
 	VPADDB     Z0, Z9, K1, Z9
@@ -6496,9 +7798,9 @@ again168:
 	VMOVUPS    Z9, 192(AX)
 	ADDQ       $+256, AX
 	SUBQ       $+1, BX
-	JG         again168
+	JG         again190
 
-done167:
+done189:
 	VZEROUPPER
 	RET
 
@@ -6523,9 +7825,9 @@ TEXT ·scanNarrowAVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTB BX, Z0
 	MOVQ         sums_len+8(FP), BX
 
-again170:
+again192:
 	CMPQ    BX, $+128
-	JLT     done169
+	JLT     done191
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -6549,9 +7851,9 @@ again170:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done171
+	JLE     done193
 
-again172:
+again194:
 	VMOVUPS  (R8), Z17
 	VMOVUPS  64(R8), Z18
 	VMOVUPS  (SI), Z19
@@ -6598,9 +7900,9 @@ again172:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again172
+	JG       again194
 
-done171:
+done193:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -6627,12 +7929,12 @@ done171:
 	VMOVUPS Z15, 448(AX)
 	ADDQ    $+512, AX
 	SUBQ    $+128, BX
-	JMP     again170
+	JMP     again192
 
-done169:
-again174:
+done191:
+again196:
 	CMPQ    BX, $+112
-	JLT     done173
+	JLT     done195
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -6654,9 +7956,9 @@ again174:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done175
+	JLE     done197
 
-again176:
+again198:
 	VMOVUPS  (R8), Z15
 	VMOVUPS  64(R8), Z16
 	VMOVUPS  (SI), Z17
@@ -6698,9 +8000,9 @@ again176:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again176
+	JG       again198
 
-done175:
+done197:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -6724,12 +8026,12 @@ done175:
 	VMOVUPS Z13, 384(AX)
 	ADDQ    $+448, AX
 	SUBQ    $+112, BX
-	JMP     again174
+	JMP     again196
 
-done173:
-again178:
+done195:
+again200:
 	CMPQ    BX, $+96
-	JLT     done177
+	JLT     done199
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -6749,9 +8051,9 @@ again178:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done179
+	JLE     done201
 
-again180:
+again202:
 	VMOVUPS  (R8), Z13
 	VMOVUPS  64(R8), Z14
 	VMOVUPS  (SI), Z15
@@ -6788,9 +8090,9 @@ again180:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again180
+	JG       again202
 
-done179:
+done201:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -6811,12 +8113,12 @@ done179:
 	VMOVUPS Z11, 320(AX)
 	ADDQ    $+384, AX
 	SUBQ    $+96, BX
-	JMP     again178
+	JMP     again200
 
-done177:
-again182:
+done199:
+again204:
 	CMPQ    BX, $+80
-	JLT     done181
+	JLT     done203
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -6834,9 +8136,9 @@ again182:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done183
+	JLE     done205
 
-again184:
+again206:
 	VMOVUPS  (R8), Z11
 	VMOVUPS  64(R8), Z12
 	VMOVUPS  (SI), Z13
@@ -6868,9 +8170,9 @@ again184:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again184
+	JG       again206
 
-done183:
+done205:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -6888,12 +8190,12 @@ done183:
 	VMOVUPS Z9, 256(AX)
 	ADDQ    $+320, AX
 	SUBQ    $+80, BX
-	JMP     again182
+	JMP     again204
 
-done181:
-again186:
+done203:
+again208:
 	CMPQ    BX, $+64
-	JLT     done185
+	JLT     done207
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -6907,9 +8209,9 @@ again186:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done187
+	JLE     done209
 
-again188:
+again210:
 	VMOVUPS  (DI), Z9
 	VMOVUPS  64(DI), Z10
 	VMOVUPS  (SI), Z11
@@ -6935,9 +8237,9 @@ again188:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again188
+	JG       again210
 
-done187:
+done209:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -6952,12 +8254,12 @@ done187:
 	VMOVUPS Z7, 192(AX)
 	ADDQ    $+256, AX
 	SUBQ    $+64, BX
-	JMP     again186
+	JMP     again208
 
-done185:
-again190:
+done207:
+again212:
 	CMPQ    BX, $+48
-	JLT     done189
+	JLT     done211
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -6969,9 +8271,9 @@ again190:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done191
+	JLE     done213
 
-again192:
+again214:
 	VMOVUPS  (DI), Z7
 	VMOVUPS  64(DI), Z8
 	VMOVUPS  (SI), Z9
@@ -6992,9 +8294,9 @@ again192:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again192
+	JG       again214
 
-done191:
+done213:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -7006,12 +8308,12 @@ done191:
 	VMOVUPS Z5, 128(AX)
 	ADDQ    $+192, AX
 	SUBQ    $+48, BX
-	JMP     again190
+	JMP     again212
 
-done189:
-again194:
+done211:
+again216:
 	CMPQ    BX, $+32
-	JLT     done193
+	JLT     done215
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -7021,9 +8323,9 @@ again194:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done195
+	JLE     done217
 
-again196:
+again218:
 	VMOVUPS  (DI), Z5
 	VMOVUPS  64(DI), Z6
 	VMOVUPS  (SI), Z7
@@ -7039,9 +8341,9 @@ again196:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again196
+	JG       again218
 
-done195:
+done217:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -7050,12 +8352,12 @@ done195:
 	VMOVUPS Z3, 64(AX)
 	ADDQ    $+128, AX
 	SUBQ    $+32, BX
-	JMP     again194
+	JMP     again216
 
-done193:
-again198:
+done215:
+again220:
 	CMPQ    BX, $+16
-	JLT     done197
+	JLT     done219
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	MOVQ    CX, SI
@@ -7063,9 +8365,9 @@ again198:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done199
+	JLE     done221
 
-again200:
+again222:
 	VMOVUPS  (DI), Z3
 	VMOVUPS  64(DI), Z4
 	VMOVUPS  (SI), Z5
@@ -7076,17 +8378,17 @@ again200:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again200
+	JG       again222
 
-done199:
+done221:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
 	ADDQ    $+64, AX
 	SUBQ    $+16, BX
-	JMP     again198
+	JMP     again220
 
-done197:
+done219:
 	VZEROUPPER
 	RET
 
@@ -7101,9 +8403,9 @@ TEXT ·scanWideAVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTB BX, Z0
 	MOVQ         sums_len+8(FP), BX
 
-again202:
+again224:
 	CMPQ    BX, $+128
-	JLT     done201
+	JLT     done223
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -7135,9 +8437,9 @@ again202:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done203
+	JLE     done225
 
-again204:
+again226:
 	VMOVUPS  (R8), Z25
 	VMOVUPS  64(R8), Z26
 	VMOVUPS  128(R8), Z27
@@ -7201,9 +8503,9 @@ again204:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again204
+	JG       again226
 
-done203:
+done225:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -7246,12 +8548,12 @@ done203:
 	VMOVUPS Z22, 448(AX)
 	ADDQ    $+512, AX
 	SUBQ    $+128, BX
-	JMP     again202
+	JMP     again224
 
-done201:
-again206:
+done223:
+again228:
 	CMPQ    BX, $+112
-	JLT     done205
+	JLT     done227
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -7280,9 +8582,9 @@ again206:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done207
+	JLE     done229
 
-again208:
+again230:
 	VMOVUPS  (R8), Z22
 	VMOVUPS  64(R8), Z23
 	VMOVUPS  128(R8), Z24
@@ -7339,9 +8641,9 @@ again208:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again208
+	JG       again230
 
-done207:
+done229:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -7379,12 +8681,12 @@ done207:
 	VMOVUPS Z19, 384(AX)
 	ADDQ    $+448, AX
 	SUBQ    $+112, BX
-	JMP     again206
+	JMP     again228
 
-done205:
-again210:
+done227:
+again232:
 	CMPQ    BX, $+96
-	JLT     done209
+	JLT     done231
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -7410,9 +8712,9 @@ again210:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done211
+	JLE     done233
 
-again212:
+again234:
 	VMOVUPS  (R8), Z19
 	VMOVUPS  64(R8), Z20
 	VMOVUPS  128(R8), Z21
@@ -7462,9 +8764,9 @@ again212:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again212
+	JG       again234
 
-done211:
+done233:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -7497,12 +8799,12 @@ done211:
 	VMOVUPS Z16, 320(AX)
 	ADDQ    $+384, AX
 	SUBQ    $+96, BX
-	JMP     again210
+	JMP     again232
 
-done209:
-again214:
+done231:
+again236:
 	CMPQ    BX, $+80
-	JLT     done213
+	JLT     done235
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -7525,9 +8827,9 @@ again214:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done215
+	JLE     done237
 
-again216:
+again238:
 	VMOVUPS  (R8), Z16
 	VMOVUPS  64(R8), Z17
 	VMOVUPS  128(R8), Z18
@@ -7570,9 +8872,9 @@ again216:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again216
+	JG       again238
 
-done215:
+done237:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -7600,12 +8902,12 @@ done215:
 	VMOVUPS Z13, 256(AX)
 	ADDQ    $+320, AX
 	SUBQ    $+80, BX
-	JMP     again214
+	JMP     again236
 
-done213:
-again218:
+done235:
+again240:
 	CMPQ    BX, $+64
-	JLT     done217
+	JLT     done239
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -7623,9 +8925,9 @@ again218:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done219
+	JLE     done241
 
-again220:
+again242:
 	VMOVUPS  (DI), Z13
 	VMOVUPS  64(DI), Z14
 	VMOVUPS  128(DI), Z15
@@ -7660,9 +8962,9 @@ again220:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again220
+	JG       again242
 
-done219:
+done241:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -7685,12 +8987,12 @@ done219:
 	VMOVUPS Z10, 192(AX)
 	ADDQ    $+256, AX
 	SUBQ    $+64, BX
-	JMP     again218
+	JMP     again240
 
-done217:
-again222:
+done239:
+again244:
 	CMPQ    BX, $+48
-	JLT     done221
+	JLT     done243
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -7705,9 +9007,9 @@ again222:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done223
+	JLE     done245
 
-again224:
+again246:
 	VMOVUPS  (DI), Z10
 	VMOVUPS  64(DI), Z11
 	VMOVUPS  128(DI), Z12
@@ -7735,9 +9037,9 @@ again224:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again224
+	JG       again246
 
-done223:
+done245:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -7755,12 +9057,12 @@ done223:
 	VMOVUPS Z7, 128(AX)
 	ADDQ    $+192, AX
 	SUBQ    $+48, BX
-	JMP     again222
+	JMP     again244
 
-done221:
-again226:
+done243:
+again248:
 	CMPQ    BX, $+32
-	JLT     done225
+	JLT     done247
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -7772,9 +9074,9 @@ again226:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done227
+	JLE     done249
 
-again228:
+again250:
 	VMOVUPS  (DI), Z7
 	VMOVUPS  64(DI), Z8
 	VMOVUPS  128(DI), Z9
@@ -7795,9 +9097,9 @@ again228:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again228
+	JG       again250
 
-done227:
+done249:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -7810,12 +9112,12 @@ done227:
 	VMOVUPS Z4, 64(AX)
 	ADDQ    $+128, AX
 	SUBQ    $+32, BX
-	JMP     again226
+	JMP     again248
 
-done225:
-again230:
+done247:
+again252:
 	CMPQ    BX, $+16
-	JLT     done229
+	JLT     done251
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -7824,9 +9126,9 @@ again230:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done231
+	JLE     done253
 
-again232:
+again254:
 	VMOVUPS  (DI), Z4
 	VMOVUPS  64(DI), Z5
 	VMOVUPS  128(DI), Z6
@@ -7840,9 +9142,9 @@ again232:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again232
+	JG       again254
 
-done231:
+done253:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -7850,8 +9152,8 @@ done231:
 	VMOVUPS Z1, (AX)
 	ADDQ    $+64, AX
 	SUBQ    $+16, BX
-	JMP     again230
+	JMP     again252
 
-done229:
+done251:
 	VZEROUPPER
 	RET

@@ -39,9 +39,9 @@ func (b *ruleBuilder) findProjectionPartners() {
 		for k, mu := range basis {
 			column[k].setSigns(stripBits(b.patterns[mu], c))
 		}
-		b.substitute(column, b.lower, stride, func(k int) { b.scaleStrip(&column[k], inverses[k]) })
+		b.substitute(column, b.lower, stride, inverses, b.solveByMultiplying, b.scaleStrip)
 		slices.Reverse(column)
-		b.substitute(column, b.factors, stride, func(k int) { b.scaleStrip(&column[k], reversedInverses[k]) })
+		b.substitute(column, b.factors, stride, reversedInverses, b.solveByMultiplying, b.scaleStrip)
 		for k := range column {
 			b.scaleStrip(&column[k], 0.5)
 		}
@@ -54,16 +54,18 @@ func (b *ruleBuilder) findProjectionPartners() {
 	}
 }
 
-// substitute solves a triangular system. It adds to each row the earlier ones times their factors, and then finishes
-// it.
-func (b *ruleBuilder) substitute(rows []strip, factors []float64, stride int, finish func(k int)) {
-	for first := 0; first < len(rows); first += 4 {
-		end := min(first+4, len(rows))
-		b.addAllProducts(rows[first:end], factors[first*stride:], stride, rows[:first])
-		for k := first; k < end; k++ {
-			b.addProducts(rows[k:k+1], factors[k*stride+first:], stride, rows[first:k])
-			finish(k)
-		}
+// substitute solves a triangular system. It adds to each row the earlier ones times their factors, and then scales it.
+// The rows that are too few for the solver are scaled by its twin for one strip.
+func (b *ruleBuilder) substitute(
+	rows []strip, factors []float64, stride int, scales []float64, solve solver, scale func(*strip, float64),
+) {
+	k := 0
+	for ; k+solvedRows <= len(rows); k += solvedRows {
+		solve(rows[k:k+solvedRows], factors[k*stride:], stride, rows[:k], scales[k:])
+	}
+	for ; k < len(rows); k++ {
+		b.addProducts(rows[k:k+1], factors[k*stride:], stride, rows[:k])
+		scale(&rows[k], scales[k])
 	}
 }
 
@@ -76,17 +78,12 @@ func (b *ruleBuilder) factorise() (basis []int, diagonal []float64, stride int) 
 	b.block.resize(1, most)
 	// A strip has a lane for each of 32 candidates, and strip k holds their factors for pattern k of the basis.
 	rows := b.block.column(0)
-	divide := func(k int) {
-		for lane := range rows[k] {
-			rows[k][lane] /= diagonal[k]
-		}
-	}
 	for first := 0; first < len(b.patterns) && len(basis) < most && b.ctx.Err() == nil; first += stripWidth {
 		candidates := min(stripWidth, len(b.patterns)-first)
 		for k, nu := range basis {
 			b.setOverlaps(&rows[k], nu, first, candidates)
 		}
-		b.substitute(rows[:len(basis)], b.lower, stride, divide)
+		b.substitute(rows[:len(basis)], b.lower, stride, diagonal, b.solveByDividing, divideStrip)
 		for lane := 0; lane < candidates && len(basis) < most; lane++ {
 			k := len(basis)
 			rest := float64(b.n)
@@ -102,7 +99,7 @@ func (b *ruleBuilder) factorise() (basis []int, diagonal []float64, stride int) 
 			diagonal = append(diagonal, math.Sqrt(rest))
 			b.setOverlaps(&rows[k], first+lane, first, candidates)
 			b.addProducts(rows[k:k+1], b.lower[k*stride:], stride, rows[:k])
-			divide(k)
+			divideStrip(&rows[k], diagonal[k])
 		}
 	}
 	return basis, diagonal, stride

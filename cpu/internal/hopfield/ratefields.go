@@ -50,12 +50,18 @@ func (n *network) prepareRates() {
 	n.findSizes()
 	n.sizes = append(n.sizes, int32(n.memory.N))
 	n.diagonal = buffer.Zeroed(n.diagonal, len(n.counts))
+	lastWord, lastBit := n.memory.P/64, uint64(1)<<(n.memory.P%64)
 	for i := range n.memory.N {
-		n.column(i)[n.memory.P/64] |= 1 << (n.memory.P % 64)
-		if !n.memory.SelfCoupling {
-			n.diagonal[i] = float32(
-				float64(n.rule.Diagonal(int64(n.memory.P), int64(n.counts[i]))) / float64(n.rule.Scale),
-			)
+		n.columns[i*n.columnWords+lastWord] |= lastBit
+	}
+	if !n.memory.SelfCoupling {
+		// The diagonal depends only on the number of patterns that a neuron is active in.
+		byCount := make([]float32, n.memory.P+1)
+		for count := range byCount {
+			byCount[count] = float32(float64(n.rule.Diagonal(int64(n.memory.P), int64(count))) / float64(n.rule.Scale))
+		}
+		for i, count := range n.counts[:n.memory.N] {
+			n.diagonal[i] = byCount[count]
 		}
 	}
 	n.toOverlaps.load(n.kernels, n.columns, n.columnWords, n.columnWords)

@@ -19,7 +19,8 @@ type strip [stripWidth]float64
 // ruleKernels holds a tier's loops that build and lay out N×N weights. The portable ones below define them.
 type ruleKernels struct {
 	// addProducts takes one strip of sums, and addProducts4 four.
-	addProducts, addProducts4 func(sums []strip, factors []float64, stride int, terms []strip)
+	addProducts, addProducts4           func(sums []strip, factors []float64, stride int, terms []strip)
+	solveByMultiplying, solveByDividing solver
 
 	tabulateSigns   func(table *signTable, terms *[groupPatterns]*[band]float64)
 	addEntries      func(sums [][band]float64, codes []signCodes, tables []signTable)
@@ -32,16 +33,18 @@ type ruleKernels struct {
 }
 
 var portableRuleKernels = ruleKernels{
-	addProducts:     addProducts,
-	addProducts4:    addProducts,
-	tabulateSigns:   tabulateSigns,
-	addEntries:      addEntries,
-	scaleStrip:      scaleStrip,
-	narrow:          narrow,
-	magnitudes:      hopfield.Magnitudes,
-	roundBlocks:     roundBlocks,
-	transposeTile:   transposeTile,
-	symmetriseTiles: symmetriseTiles,
+	addProducts:        addProducts,
+	addProducts4:       addProducts,
+	solveByMultiplying: solverBy(scaleStrip),
+	solveByDividing:    solverBy(divideStrip),
+	tabulateSigns:      tabulateSigns,
+	addEntries:         addEntries,
+	scaleStrip:         scaleStrip,
+	narrow:             narrow,
+	magnitudes:         hopfield.Magnitudes,
+	roundBlocks:        roundBlocks,
+	transposeTile:      transposeTile,
+	symmetriseTiles:    symmetriseTiles,
 }
 
 // addProducts adds the terms, in order, to each strip of sums. The factors for strip s begin at s·stride.
@@ -73,6 +76,23 @@ func (k *ruleKernels) addAllProducts(sums []strip, factors []float64, stride int
 	}
 }
 
+// solvedRows is the number of rows that a solver takes.
+const solvedRows = 4
+
+// A solver finds the next rows of a triangular system, whose earlier rows are the terms. To each strip of sums it adds
+// the terms and then the strips before it, times its factors, and then applies its scale.
+type solver func(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
+
+func solverBy(scale func(values *strip, by float64)) solver {
+	return func(sums []strip, factors []float64, stride int, terms []strip, scales []float64) {
+		addProducts(sums, factors, stride, terms)
+		for s := range sums {
+			addProducts(sums[s:s+1], factors[s*stride+len(terms):], stride, sums[:s])
+			scale(&sums[s], scales[s])
+		}
+	}
+}
+
 // tabulateSigns sums the terms, in order, for each code of signs. A set bit adds its term, and a clear one subtracts
 // it.
 func tabulateSigns(table *signTable, terms *[groupPatterns]*[band]float64) {
@@ -101,6 +121,12 @@ func addEntries(sums [][band]float64, codes []signCodes, tables []signTable) {
 func scaleStrip(values *strip, factor float64) {
 	for j := range values {
 		values[j] *= factor
+	}
+}
+
+func divideStrip(values *strip, divisor float64) {
+	for j := range values {
+		values[j] /= divisor
 	}
 }
 
