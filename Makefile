@@ -16,8 +16,8 @@ STANDIN := standin
 ON_STANDIN := env -u CUDA_VISIBLE_DEVICES LD_LIBRARY_PATH='$(CURDIR)/build/standin'
 endif
 
-.PHONY: build run install test test-python race standin crosscheck coverage instructions bench bench-python tools lint
-.PHONY: api generate check-generated programs dist wheel gpu-bundle clean
+.PHONY: build run install test test-python race standin crosscheck coverage instructions bench bench-python survey
+.PHONY: tools lint api generate check-generated programs dist wheel gpu-bundle clean
 
 build:
 	go build -tags '$(TAGS)' -ldflags '$(LDFLAGS)' -o bin/spinwalk .
@@ -114,6 +114,12 @@ lint: $(LINTER) $(PYTHON_TOOLS)
 
 bench-python: build $(PYTHON_TOOLS)
 	$(FROM_CHECKOUT) $(PYTHON) python/tools/benchmark.py
+
+# NumPy runs on one thread, with the kernels that OpenBLAS itself chooses.
+survey: build $(PYTHON_TOOLS)
+	go build -o build/survey ./bench/survey
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OPENBLAS_NUM_THREADS=1 $(FROM_CHECKOUT) \
+		PYTHONPATH='$(CURDIR)/python:$(CURDIR)/bench/baselines' $(PYTHON) bench/survey/survey.py '$(CURDIR)/build/survey' $(ARGS)
 
 api: build $(PYTHON_TOOLS)
 	$(FROM_CHECKOUT) $(PYTHON) python/tools/write_stubs.py
