@@ -128,7 +128,7 @@ api: build $(PYTHON_TOOLS)
 generate: $(NVCC)
 	go run ./gpu/internal/headers kernels
 	$(MAKE) --no-print-directory -j $(JOBS) -C kernels CUDA='$(abspath $(TOOLS))/cuda'
-	go generate ./cpu/...
+	go generate ./cpu/... ./internal/...
 	$(MAKE) --no-print-directory api
 
 check-generated: $(NVCC)

@@ -73,11 +73,7 @@ func saveRuleWeights(c *cli.Context, network hopfield.Network) error {
 	if !c.IsSet("weights") {
 		return nil
 	}
-	weights, err := network.AllWeights(c.Context)
-	if err != nil {
-		return err
-	}
-	return datafile.WriteArray(c.String("weights"), weights, network.N, network.N)
+	return network.WriteWeights(c.Context, c.String("weights"))
 }
 
 func drawInside(c *cli.Context, inside *hopfield.Inside) error {

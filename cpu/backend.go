@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/queue"
 	"github.com/spinwalk/spinwalk/internal/ram"
 	"github.com/spinwalk/spinwalk/model"

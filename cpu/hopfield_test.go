@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	hopfieldtest "github.com/spinwalk/spinwalk/internal/conformance/hopfield"
-	"github.com/spinwalk/spinwalk/internal/hopfield"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -80,11 +79,7 @@ func BenchmarkNetworks(b *testing.B) {
 	}
 	dense := hopfieldtest.Random(1024, 100, model.Storkey)
 	dense.Stored = dense.Patterns(0)
-	var err error
-	dense.Weights, err = hopfield.Matrix(b.Context(), &dense, 0)
-	if err != nil {
-		b.Fatal(err)
-	}
+	dense.Weights = hopfieldtest.PlainMatrix(&dense, 0)
 	for _, c := range []struct {
 		name    string
 		memory  model.Memory

@@ -2,6 +2,8 @@ package model
 
 import (
 	"gorgonia.org/tensor"
+
+	"github.com/spinwalk/spinwalk/internal/buffer"
 )
 
 // Weights is an N×N matrix of float32, symmetric or not. Row i holds the inputs of neuron i.
@@ -14,7 +16,7 @@ type Weights struct {
 const MaxWeight = 1e20
 
 // ZeroWeights returns n×n weights of 0, to be filled in through [Weights.Row].
-func ZeroWeights(n int) *Weights { return &Weights{n, make([]float32, n*n)} }
+func ZeroWeights(n int) *Weights { return &Weights{n, buffer.Aligned[float32](n * n)} }
 
 // NewWeights copies an N×N tensor of float32 or float64.
 func NewWeights(matrix *tensor.Dense) (*Weights, error) {

@@ -1,6 +1,10 @@
 """Time the few lines of NumPy that a user would write in place of a command. They run on one thread."""
 
+import functools
+import subprocess
+import sys
 import time
+import timeit
 
 import plain_hopfield
 import plain_perceptron
@@ -12,7 +16,7 @@ ENOUGH_SECONDS = 0.5
 
 
 def seconds(case: Case, defaults: dict[str, str]) -> float:
-    """Return the time for all seeds, without that of starting Python."""
+    """Return the time for all seeds, and for starting Python with NumPy, as the program's time has its own start."""
     module = {"hopfield": plain_hopfield, "spiking": plain_spiking}.get(case.words[0], plain_perceptron)
     one_seed = getattr(module, case.plain)
     options = Options(case.files, defaults | case.options)
@@ -21,4 +25,10 @@ def seconds(case: Case, defaults: dict[str, str]) -> float:
     while done < seeds and time.perf_counter() - start < ENOUGH_SECONDS:
         one_seed(options)
         done += 1
-    return (time.perf_counter() - start) / done * seeds
+    return start_seconds() + (time.perf_counter() - start) / done * seeds
+
+
+@functools.cache
+def start_seconds() -> float:
+    command = [sys.executable, "-c", "import numpy"]
+    return min(timeit.repeat(lambda: subprocess.run(command, check=True), number=1))

@@ -4,6 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/spinwalk/spinwalk/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
+	"github.com/spinwalk/spinwalk/internal/whole"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -21,30 +24,16 @@ type Couplings struct {
 	// Scale is the coupling of a weight of 1.
 	Scale   float64
 	weights Rows
+	kernels *linear.Kernels
 }
 
 // CouplingsOf rounds the weights. If all are multiples of one step, such as 1/N, that step becomes 1, so a field that
 // should be zero is. Otherwise Scale is the largest power of two that fits.
-func CouplingsOf(weights Rows) *Couplings { return CouplingsBy(weights, Magnitudes) }
-
-// Magnitudes returns about the sum of the magnitudes of some values, and the largest of them.
-func Magnitudes(values []float32) (sum, largest float32) {
-	// Magnitudes are in the same order as their bits, which compare without a branch.
-	var largestBits uint32
-	for _, value := range values {
-		size := magnitudeBits(value)
-		largestBits = max(largestBits, size)
-		sum += math.Float32frombits(size)
-	}
-	return sum, math.Float32frombits(largestBits)
-}
-
-// CouplingsBy is [CouplingsOf] with a faster twin of [Magnitudes], whose rounding does not change the result.
-func CouplingsBy(weights Rows, magnitudes func([]float32) (sum, largest float32)) *Couplings {
+func CouplingsOf(weights Rows, kernels *linear.Kernels) *Couplings {
 	var largest float32
 	roughSums := make([]float32, weights.N())
 	for i := range roughSums {
-		sum, largestInRow := magnitudes(weights.Row(i))
+		sum, largestInRow := kernels.Magnitudes(weights.Row(i))
 		roughSums[i] = sum
 		largest = max(largest, largestInRow)
 	}
@@ -66,10 +55,8 @@ func CouplingsBy(weights Rows, magnitudes func([]float32) (sum, largest float32)
 		_, exponent := math.Frexp(largestRowSum)
 		scale = math.Ldexp(1, 30-exponent)
 	}
-	return &Couplings{scale, weights}
+	return &Couplings{scale, weights, kernels}
 }
-
-func magnitudeBits(x float32) uint32 { return math.Float32bits(x) &^ (1 << 31) }
 
 // latticeScale returns a scale that makes all weights whole to the precision of float32, or 0 if there is none.
 func latticeScale(weights Rows, largest float32) float64 {
@@ -78,7 +65,7 @@ func latticeScale(weights Rows, largest float32) float64 {
 	// Most matrices soon show a weight so small that no lattice is tried.
 	for i := 0; i < weights.N() && float64(largest) < float64(smallest)*(1<<16); i++ {
 		for _, value := range weights.Row(i) {
-			if size := math.Float32frombits(magnitudeBits(value)); size < smallest && size > tolerance {
+			if size := math.Float32frombits(math.Float32bits(value) &^ (1 << 31)); size < smallest && size > tolerance {
 				smallest = size
 			}
 		}
@@ -108,25 +95,34 @@ func allWhole(weights Rows, scale, tolerance float64) bool {
 // nearest rounds to the nearest whole number, and ties to the even one, for |x| < 2⁵¹.
 func nearest(x float64) float64 { return float64(x+3<<51) - 3<<51 }
 
-// Row writes the inputs of neuron i into dst.
-func (c *Couplings) Row(dst []int32, i int) {
-	for j, value := range c.weights.Row(i) {
-		dst[j] = int32(nearest(float64(float64(value) * c.Scale)))
-	}
+// Row returns the inputs of neuron i, in the given memory if that suffices.
+func (c *Couplings) Row(memory []int32, i int) []int32 {
+	n := c.weights.N()
+	row := buffer.Resized(memory, whole.RoundUp(n, linear.Block))
+	c.kernels.RoundRow(buffer.Reinterpret[[linear.Block]int32](row), 1, c.weights.Row(i), c.Scale)
+	return row[:n]
 }
 
-func (c *Couplings) energy(state model.Bits) float64 {
+// Energy returns the energy per neuron of a state, given the field on each neuron.
+func (c *Couplings) Energy(state model.Bits, field func(i int) int64) float64 {
 	n := c.weights.N()
-	row := make([]int32, n)
-	signs := state.Signs(n)
 	var sum int64
-	for i, sign := range signs {
-		c.Row(row, i)
-		var field int32
-		for j, coupling := range row {
-			field += coupling * int32(signs[j])
-		}
-		sum += int64(field) * int64(sign)
+	for i, sign := range state.Signs(n) {
+		sum += field(i) * int64(sign)
 	}
 	return float64(-sum) / c.Scale / float64(2*n)
+}
+
+// Fields returns the function that sums the field on a neuron afresh. It is for one thread.
+func (c *Couplings) Fields(state model.Bits) func(i int) int64 {
+	signs := state.Signs(c.weights.N())
+	var row []int32
+	return func(i int) int64 {
+		row = c.Row(row, i)
+		var field int32
+		for j, sign := range signs[:len(row)] {
+			field += row[j] * int32(sign)
+		}
+		return int64(field)
+	}
 }

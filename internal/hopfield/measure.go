@@ -38,9 +38,9 @@ func ownOverlap(m *model.Memory, active int, on, off float64) float64 {
 }
 
 // RecordState adds a state to what the job records of a probe. It reads either the patterns or, if the memory needs
-// one, the matrix.
+// a matrix, asks for the energy under that.
 func RecordState(job *model.Recall, probe *model.Recalled, target, state model.Bits, patterns []model.Bits,
-	matrix *Couplings,
+	matrixEnergy func() float64,
 ) {
 	if job.History {
 		probe.History = append(probe.History, slices.Clone(state))
@@ -51,7 +51,7 @@ func RecordState(job *model.Recall, probe *model.Recalled, target, state model.B
 	moment := model.Moment{Overlap: Overlap(&job.Memory, target, state)}
 	switch {
 	case job.NeedsMatrix():
-		moment.Energy = matrix.energy(state)
+		moment.Energy = matrixEnergy()
 	case job.Rule == model.Dense && job.Order != 2:
 		moment.Energy = denseEnergy(&job.Memory, patterns, state)
 	default:

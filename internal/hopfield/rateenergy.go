@@ -19,7 +19,7 @@ func RateOverlap(job *model.Rate, pattern model.Bits, rates []float32) float64 {
 //
 // Here w includes the [WeightFactor], c is the [Centre], and the integral runs from 0 to fᵢ. It reads either the
 // patterns or, if the memory needs one, the matrix.
-func RateEnergy(job *model.Rate, patterns []model.Bits, matrix *model.Weights, rates []float32) float64 {
+func RateEnergy(job *model.Rate, patterns []model.Bits, matrix Rows, rates []float32) float64 {
 	centred := make([]float64, job.N)
 	var energy float64
 	for i, rate := range rates {
@@ -48,7 +48,7 @@ func inverseGainIntegral(gain model.Gain, rate float64) float64 {
 }
 
 // matrixCoupling returns Σ wᵢⱼxᵢxⱼ.
-func matrixCoupling(matrix *model.Weights, x []float64) (sum float64) {
+func matrixCoupling(matrix Rows, x []float64) (sum float64) {
 	for i := range x {
 		for j, weight := range matrix.Row(i) {
 			sum += float64(weight) * x[i] * x[j]

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/random"
 	"github.com/spinwalk/spinwalk/model"
 )
@@ -21,7 +22,7 @@ const (
 	// 16 bits.
 	indistinct = 1e-5
 	// A distance is summed in stretches of this many values, and given up once it is too large to matter.
-	stretchLength = 128
+	stretchLength = 256
 )
 
 // Softmax is the memory of Ramsauer and others (2020), for real values. A step is x ← Σ softmax(β·similarity)·ξ, with
@@ -69,13 +70,10 @@ func visibleStretches(cue []float32) (stretches []stretch) {
 
 // squaredDistance returns +Inf if the distance passes the bound.
 func squaredDistance(a, b []float32, visible []stretch, bound float64) float64 {
+	kernels := linear.Fastest()
 	var sum float64
 	for _, s := range visible {
-		other := b[s.from:s.to]
-		for i, value := range a[s.from:s.to] {
-			difference := float64(value) - float64(other[i])
-			sum += float64(difference * difference)
-		}
+		sum += kernels.SquaredDistance(a[s.from:s.to], b[s.from:s.to])
 		if sum > bound {
 			return math.Inf(1)
 		}
@@ -108,9 +106,7 @@ func (s Softmax) blend(similarities []float64) []float32 {
 		}
 		weight := math.Exp(similarity - largest)
 		total += weight
-		for i, value := range s.Patterns[mu] {
-			sums[i] += weight * float64(value)
-		}
+		linear.Fastest().AddScaled(sums, s.Patterns[mu], weight)
 	}
 	mean := make([]float32, len(sums))
 	for i, sum := range sums {
@@ -172,13 +168,14 @@ func (s Softmax) Closest(state []float32, guess int) (closest int, isEqual, isNe
 
 // Unstable lists the patterns that a step moves.
 func (s Softmax) Unstable(ctx context.Context) (unstable []int, err error) {
-	// Only close patterns move each other, and those are also close along any one direction. So each pattern is tried
+	// Only close patterns move each other, and those are also about as far from any one point. So each pattern is tried
 	// against its neighbours in that order, and not against all.
 	places := make([]float64, len(s.Patterns))
 	order := make([]int, len(s.Patterns))
+	point := s.randomPoint()
 	for mu, pattern := range s.Patterns {
 		order[mu] = mu
-		places[mu] = alongRandomDirection(pattern)
+		places[mu] = math.Sqrt(linear.Fastest().SquaredDistance(pattern, point))
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
 	reach := math.Sqrt(2 * negligible / s.Beta)
@@ -196,6 +193,9 @@ func (s Softmax) Unstable(ctx context.Context) (unstable []int, err error) {
 		for next := first; next < len(order) && places[order[next]] <= places[mu]+reach; next++ {
 			neighbours.Patterns = append(neighbours.Patterns, s.Patterns[order[next]])
 		}
+		if len(neighbours.Patterns) == 1 {
+			continue
+		}
 		moved := neighbours.blend(neighbours.similarities(s.Patterns[mu], all, k-first))
 		if !agree(moved, s.Patterns[mu], indistinct*s.Span) {
 			unstable = append(unstable, mu)
@@ -205,14 +205,14 @@ func (s Softmax) Unstable(ctx context.Context) (unstable []int, err error) {
 	return unstable, nil
 }
 
-// alongRandomDirection returns the product with a unit vector, which is always the same.
-func alongRandomDirection(pattern []float32) float64 {
+// randomPoint returns values within a span of the first pattern's. They are always the same.
+func (s Softmax) randomPoint() []float32 {
 	var generator random.SplitMix
-	var sum float64
-	for _, value := range pattern {
-		sum += float64(value) * float64(2*int(generator.Next()&1)-1)
+	point := slices.Clone(s.Patterns[0])
+	for i := range point {
+		point[i] += float32(s.Span * float64(int64(generator.Next())) / (1 << 63))
 	}
-	return sum / math.Sqrt(float64(len(pattern)))
+	return point
 }
 
 // Correlation is the overlap of real values, over those of the state that are not hidden. It is NaN if either side

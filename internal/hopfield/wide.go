@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/ram"
 	"github.com/spinwalk/spinwalk/model"
@@ -20,7 +21,7 @@ const wideScale = 1 << 30
 // on neuron i is Σ ξᵢa over the patterns, where the amplitude a is twice the product of the state with ξ's partner.
 type Wide struct {
 	patterns *model.Patterns
-	partners [][]float64
+	partners linear.Partners
 }
 
 // IsWide reports whether a memory has the projection rule, and too many neurons for its weights.
@@ -44,7 +45,9 @@ func NewWide(ctx context.Context, patterns *model.Patterns) (*Wide, error) {
 	if err := ram.AtHand().Check("the projection rule", int64(8*patterns.N*len(patterns.Rows))); err != nil {
 		return nil, err
 	}
-	return &Wide{patterns, projectionPartners(ctx, patterns)}, ctx.Err()
+	memory := model.Memorise(patterns, model.Projection)
+	partners, err := linear.PartnersOf(ctx, linear.Fastest(), &memory, 0)
+	return &Wide{patterns, partners}, err
 }
 
 // Recall runs one probe of a valid job, with the cue and the random numbers that a backend would use.
@@ -80,7 +83,7 @@ func (w *Wide) Recall(ctx context.Context, job *model.Recall, seed uint64, probe
 			i := turns[t]
 			if firing.Fires(w.field(amplitudes, i), &heat) != state.Has(i) {
 				next.Flip(i)
-				w.addNeuron(changing, i, 2*signOf(next, i))
+				w.partners.AddNeuron(changing, i, 4*signOf(next, i))
 			}
 		}
 		result.Sweeps++
@@ -97,19 +100,11 @@ func (w *Wide) Recall(ctx context.Context, job *model.Recall, seed uint64, probe
 func signOf(state model.Bits, i int) float64 { return float64(2*int(state[i>>6]>>(i&63)&1) - 1) }
 
 func (w *Wide) amplitudes(state model.Bits) []float64 {
-	amplitudes := make([]float64, len(w.partners))
-	for mu, partner := range w.partners {
-		for i, value := range partner {
-			amplitudes[mu] += 2 * signOf(state, i) * value
-		}
+	amplitudes := make([]float64, len(w.patterns.Rows))
+	for i := range w.patterns.N {
+		w.partners.AddNeuron(amplitudes, i, 2*signOf(state, i))
 	}
 	return amplitudes
-}
-
-func (w *Wide) addNeuron(amplitudes []float64, i int, change float64) {
-	for mu, partner := range w.partners {
-		amplitudes[mu] += 2 * change * partner[i]
-	}
 }
 
 func (w *Wide) field(amplitudes []float64, i int) int64 {

@@ -4,6 +4,8 @@ package npy
 import (
 	"fmt"
 	"strings"
+
+	"github.com/spinwalk/spinwalk/internal/buffer"
 )
 
 // HeaderSize leaves room for the shape of any array that fits a disk, so an array can grow in place.
@@ -19,4 +21,9 @@ func Header(dtype string, shape ...int) []byte {
 	}
 	dictionary := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, sizes)
 	return fmt.Appendf(append([]byte(magic), byte(length), 0), "%-*s\n", length-1, dictionary)
+}
+
+// Bytes returns numbers as they stand in an array, without a copy. Every supported processor is little-endian.
+func Bytes[T int8 | uint8 | int32 | uint64 | float32](values []T) []byte {
+	return buffer.Reinterpret[byte](values)
 }

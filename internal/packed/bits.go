@@ -53,11 +53,24 @@ func (b Bits) Distance(other Bits) int {
 	return distance
 }
 
-// Signs unpacks the vector's n values.
-func (b Bits) Signs(n int) []int8 {
-	signs := make([]int8, n)
-	for i := range signs {
-		signs[i] = int8(b[i>>6]>>(i&63)&1)*2 - 1
+// byteSigns holds the eight values that each byte stands for.
+var byteSigns = func() (signs [256][8]int8) {
+	for value := range signs {
+		for bit := range 8 {
+			signs[value][bit] = int8(value>>bit&1)*2 - 1
+		}
 	}
 	return signs
+}()
+
+// Signs unpacks the vector's n values.
+func (b Bits) Signs(n int) []int8 {
+	signs := make([]int8, 64*Words(n))
+	for k := range Words(n) {
+		eights := signs[64*k:][:64]
+		for j := range 8 {
+			*(*[8]int8)(eights[8*j:]) = byteSigns[byte(b[k]>>(8*j))]
+		}
+	}
+	return signs[:n]
 }

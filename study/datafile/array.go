@@ -9,6 +9,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/spinwalk/spinwalk/internal/buffer"
 )
 
 // An array is a stream of values whose header has been read.
@@ -72,9 +74,9 @@ func (a *array) text(data []byte) string {
 // chunks calls use with the bytes of all values, from the given index on. All chunks but the last
 // hold a multiple of 64 values, unless those are strings.
 func (a *array) chunks(use func(first int, data []byte) error) error {
-	buffer := make([]byte, min(a.count, max(1, 1<<18/a.size))*a.size)
-	for first := 0; first < a.count; first += len(buffer) / a.size {
-		data := buffer[:min(len(buffer), (a.count-first)*a.size)]
+	chunk := make([]byte, min(a.count, max(1, 1<<18/a.size))*a.size)
+	for first := 0; first < a.count; first += len(chunk) / a.size {
+		data := chunk[:min(len(chunk), (a.count-first)*a.size)]
 		if _, err := io.ReadFull(a, data); err != nil {
 			return err
 		}
@@ -91,6 +93,41 @@ func (a *array) chunks(use func(first int, data []byte) error) error {
 		return nil
 	}
 	return err
+}
+
+// values decodes all values of data, into the given memory if that suffices.
+func (a *array) values(memory []float64, data []byte) []float64 {
+	values := buffer.Resized(memory, len(data)/a.size)
+	isNativeFloat := a.kind == 'f' && a.order == binary.LittleEndian
+	switch {
+	case isNativeFloat && a.size == 4:
+		for k, value := range buffer.Reinterpret[float32](data) {
+			values[k] = float64(value)
+		}
+	case isNativeFloat && a.size == 8:
+		copy(values, buffer.Reinterpret[float64](data))
+	default:
+		for k := range values {
+			values[k] = a.value(data[k*a.size:])
+		}
+	}
+	return values
+}
+
+// readWeights fills dst with all values, in the order of the stream. They must be finite, and not huge.
+func (a *array) readWeights(dst []float32) error {
+	var values []float64
+	return a.chunks(func(first int, data []byte) error {
+		values = a.values(values, data)
+		part := dst[first:][:len(values)]
+		for k, value := range values {
+			if !isWeight(value) {
+				return notAWeight(a.place(first+k), value)
+			}
+			part[k] = float32(value)
+		}
+		return nil
+	})
 }
 
 // value decodes the first value of data.

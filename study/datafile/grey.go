@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/spinwalk/spinwalk/internal/buffer"
 )
 
 // A survey sums up the values of an array.
@@ -22,26 +24,39 @@ const enoughGreys = 3
 
 func (a *array) survey(data []byte) survey {
 	s := survey{notFinite: -1}
-	for k := range len(data) / a.size {
-		value := a.value(data[k*a.size:])
-		switch {
-		case value == 0:
-			continue
-		case value == 1 || value == -1:
+	const valuesAtOnce = 4096
+	var values []float64
+	for first := 0; first*a.size < len(data) && s.notFinite < 0; first += valuesAtOnce {
+		values = a.values(values, data[first*a.size:min((first+valuesAtOnce)*a.size, len(data))])
+		s.add(values, first)
+	}
+	return s
+}
+
+// add takes the values from index first on, up to one that is not finite.
+func (s *survey) add(values []float64, first int) {
+	for k, value := range values {
+		switch size := math.Abs(value); {
+		case size == 0:
+		case size == 1:
 			s.ones++
-		case math.IsNaN(value) || math.IsInf(value, 0):
-			s.notFinite = k
-			return s
+		case !(size <= math.MaxFloat64):
+			s.notFinite = first + k
+			return
 		default:
 			s.others++
 			if len(s.distinct) < enoughGreys && !slices.Contains(s.distinct, value) {
 				s.distinct = append(s.distinct, value)
 			}
 		}
-		s.least = min(s.least, value)
-		s.most = max(s.most, value)
+		// These tests seldom hold, and so are quicker than min and max.
+		if value < s.least {
+			s.least = value
+		}
+		if value > s.most {
+			s.most = value
+		}
 	}
-	return s
 }
 
 // areGrey tells a picture from patterns that have a few wrong values.
@@ -63,7 +78,7 @@ func (a *array) load() ([]byte, error) {
 	var data []byte
 	err := a.chunks(func(first int, chunk []byte) error {
 		if first == 0 {
-			data = make([]byte, 0, a.count*a.size)
+			data = buffer.Aligned[byte](a.count * a.size)[:0]
 		}
 		data = append(data, chunk...)
 		return nil
@@ -81,6 +96,7 @@ type greyArray struct {
 	pictures, rows, columns, channels axis
 	// picture is the one that is being read.
 	picture int
+	decoded []float64
 	// black and white are the values at the ends of the scale.
 	black, white float64
 	steps        int

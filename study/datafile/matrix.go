@@ -82,24 +82,8 @@ func (a *array) readMatrix() (*model.Weights, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = a.chunks(func(first int, data []byte) error {
-		// A chunk is cut where the rows end.
-		for len(data) > 0 {
-			part := matrix.Row(first / n)[first%n:]
-			part = part[:min(len(part), len(data)/a.size)]
-			for k := range part {
-				value := a.value(data[k*a.size:])
-				if !isWeight(value) {
-					return notAWeight(a.place(first+k), value)
-				}
-				part[k] = float32(value)
-			}
-			first += len(part)
-			data = data[len(part)*a.size:]
-		}
-		return nil
-	})
-	if err != nil {
+	// The rows lie one after another.
+	if err := a.readWeights(matrix.Row(0)[:n*n]); err != nil {
 		return nil, err
 	}
 	for i := 0; a.fortran && i < n; i++ {

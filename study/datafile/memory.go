@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spinwalk/spinwalk/internal/atomicfile"
@@ -148,7 +147,7 @@ func (m *Memory) Shape() []int {
 
 func (m *Memory) patternArray() outputArray {
 	if m.Real != nil {
-		return newOutputArray(slices.Concat(m.Real.Rows...), m.Shape()...)
+		return newArrayOfRows(m.Len(), func(mu int) []float32 { return m.Real.Rows[mu] }, m.Shape()...)
 	}
 	return newOutputArray(m.Dense().Int8s(), m.Shape()...)
 }

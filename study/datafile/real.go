@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -37,10 +38,24 @@ func (v *realValues) pick(columns []int, n int) {
 	v.all = picked
 }
 
+// extremes takes finite values, and so need not look for NaN as slices.Min and slices.Max do.
+func extremes(values []float32) (least, most float32) {
+	least, most = values[0], values[0]
+	for _, value := range values {
+		if value < least {
+			least = value
+		}
+		if value > most {
+			most = value
+		}
+	}
+	return least, most
+}
+
 // ends returns the values that stand for black and white: those of a usual scale that the values fill more than half
 // of, and otherwise their own least and greatest.
 func (v realValues) ends() (black, white float32) {
-	black, white = slices.Min(v.all), slices.Max(v.all)
+	black, white = extremes(v.all)
 	for _, usual := range []float32{1, byteSteps} {
 		if black >= 0 && white <= usual && white-black > usual/2 {
 			return 0, usual
@@ -125,6 +140,7 @@ func (r *reader) readRealPictures(a *array) (*Set, error) {
 	}
 	set := &Set{Patterns: newPatterns(g.pictures.length, width*height), Width: width}
 	set.values.areBytes = a.holdsBytes()
+	set.values.all = buffer.Aligned[float32](g.pictures.length * width * height * g.channels.length)[:0]
 	for g.picture = range g.pictures.length {
 		set.values.all, err = g.appendValues(set.values.all, width, height)
 		if err != nil {
@@ -143,6 +159,14 @@ func (g *greyArray) appendValues(values []float32, width, height int) ([]float32
 		}
 		for _, value := range picture.opaque() {
 			values = append(values, float32(g.black+float64(value)*(g.white-g.black)))
+		}
+		return values, nil
+	}
+	// In C order, a picture's values lie in the order that is wanted.
+	if length := width * height * g.channels.length; g.columns.stride == g.channels.length && !g.fortran {
+		g.decoded = g.values(g.decoded, g.data[g.picture*g.pictures.stride*g.size:][:length*g.size])
+		for _, value := range g.decoded {
+			values = append(values, float32(value))
 		}
 		return values, nil
 	}
@@ -206,7 +230,7 @@ func (s *Set) valuesOnScale(black, white float32) (values []float32, ownBlack, o
 	}
 	// Arrays of pictures come in two usual units.
 	values = s.values.all
-	least, most := slices.Min(values), slices.Max(values)
+	least, most := extremes(values)
 	switch {
 	case black != 0 || least < 0:
 	case white == 1 && s.values.areBytes && most > 1:

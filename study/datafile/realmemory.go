@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/spinwalk/spinwalk/internal/buffer"
 )
 
 // rangeName is the array that only a memory of real values has.
@@ -95,25 +97,19 @@ func (a *array) floats() ([]float32, error) {
 	if err := checkMemory("the array", 8*a.count); err != nil {
 		return nil, err
 	}
-	values := make([]float32, a.count)
-	err := a.chunks(func(first int, data []byte) error {
-		for k := range len(data) / a.size {
-			value := a.value(data[k*a.size:])
-			if !isWeight(value) {
-				return notAWeight(a.place(first+k), value)
-			}
-			values[a.indexInCOrder(first+k)] = float32(value)
-		}
-		return nil
-	})
-	return values, err
+	values := buffer.Aligned[float32](a.count)
+	if err := a.readWeights(values); err != nil || !a.fortran {
+		return values, err
+	}
+	ordered := make([]float32, a.count)
+	for k, value := range values {
+		ordered[a.indexInCOrder(k)] = value
+	}
+	return ordered, nil
 }
 
-// indexInCOrder returns where the value at an index of the stream would stand if the last axis varied fastest.
+// indexInCOrder returns where the value at an index of a Fortran array would stand if the last axis varied fastest.
 func (a *array) indexInCOrder(index int) int {
-	if !a.fortran {
-		return index
-	}
 	place := 0
 	for _, length := range a.shape {
 		place = place*length + index%length

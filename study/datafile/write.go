@@ -2,7 +2,7 @@ package datafile
 
 import (
 	"archive/zip"
-	"encoding/binary"
+	"compress/flate"
 	"fmt"
 	"io"
 	"unicode/utf8"
@@ -16,23 +16,38 @@ func WriteArray[T int8 | int32 | float32](path string, values []T, shape ...int)
 	return atomicfile.Stream(path, newOutputArray(values, shape...).write)
 }
 
-// An outputArray is a slice of numbers, with NumPy's name for their type.
+// WriteMatrix replaces a file by a .npy array of n rows of n values.
+func WriteMatrix(path string, n int, row func(i int) []float32) error {
+	return atomicfile.Stream(path, newArrayOfRows(n, row, n, n).write)
+}
+
+// An outputArray is the bytes of some numbers, with NumPy's name for their type.
 type outputArray struct {
-	dtype  string
-	values any
-	shape  []int
+	dtype string
+	parts [][]byte
+	shape []int
 }
 
 func newOutputArray[T int8 | uint8 | int32 | float32](values []T, shape ...int) outputArray {
 	dtypes := map[string]string{"int8": "|i1", "uint8": "|u1", "int32": "<i4", "float32": "<f4"}
-	return outputArray{dtypes[fmt.Sprintf("%T", T(0))], values, shape}
+	return outputArray{dtypes[fmt.Sprintf("%T", T(0))], [][]byte{npy.Bytes(values)}, shape}
+}
+
+// newArrayOfRows does not copy the rows.
+func newArrayOfRows(count int, row func(i int) []float32, shape ...int) outputArray {
+	a := outputArray{dtype: "<f4", shape: shape}
+	for i := range count {
+		a.parts = append(a.parts, npy.Bytes(row(i)))
+	}
+	return a
 }
 
 func (a outputArray) write(w io.Writer) error {
-	if _, err := w.Write(npy.Header(a.dtype, a.shape...)); err != nil {
-		return err
+	_, err := w.Write(npy.Header(a.dtype, a.shape...))
+	for k := 0; k < len(a.parts) && err == nil; k++ {
+		_, err = w.Write(a.parts[k])
 	}
-	return binary.Write(w, binary.LittleEndian, a.values)
+	return err
 }
 
 // newStringArray returns an array of NumPy's strings, which are padded UTF-32.
@@ -45,7 +60,7 @@ func newStringArray(texts []string) outputArray {
 	for k, text := range texts {
 		copy(characters[k*longest:], []rune(text))
 	}
-	return outputArray{fmt.Sprint("<U", longest), characters, []int{len(texts)}}
+	return outputArray{fmt.Sprint("<U", longest), [][]byte{npy.Bytes(characters)}, []int{len(texts)}}
 }
 
 type namedArray struct {
@@ -57,6 +72,10 @@ type namedArray struct {
 func writeArchive(path string, arrays []namedArray) error {
 	return atomicfile.Stream(path, func(w io.Writer) error {
 		z := zip.NewWriter(w)
+		// Searching signs for long matches takes ten times as long, and saves little.
+		z.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+			return flate.NewWriter(w, flate.BestSpeed)
+		})
 		for _, a := range arrays {
 			header := &zip.FileHeader{Name: a.name + ".npy", Method: zip.Deflate}
 			if a.array.dtype == "<f4" {

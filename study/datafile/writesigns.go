@@ -2,7 +2,6 @@ package datafile
 
 import (
 	"context"
-	"encoding/binary"
 	"io"
 
 	"github.com/spinwalk/spinwalk/internal/npy"
@@ -43,7 +42,7 @@ func WriteSigns(ctx context.Context, w io.Writer, shape []int, draw func(dst mod
 			return err
 		}
 		draw(vector, k)
-		if err := binary.Write(w, binary.LittleEndian, vector.Signs(n)); err != nil {
+		if _, err := w.Write(npy.Bytes(vector.Signs(n))); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package figure
 import (
 	"bytes"
 	"errors"
+	"image/png"
 	"io"
 	"math"
 	"path/filepath"
@@ -142,10 +143,23 @@ type canvas interface {
 
 var formats = map[string]func(width, height vg.Length) canvas{
 	".png": func(w, h vg.Length) canvas {
-		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dotsPerInch))}
+		return pngCanvas{vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dotsPerInch))}
 	},
 	".svg": func(w, h vg.Length) canvas { return svgCanvas{vgsvg.New(w, h)} },
 	".pdf": func(w, h vg.Length) canvas { return &pdfCanvas{Canvas: vgpdf.New(w, h)} },
+}
+
+// A pngCanvas compresses lightly, since the usual level takes longer than drawing.
+type pngCanvas struct{ *vgimg.Canvas }
+
+// WriteTo implements [io.WriterTo].
+func (c pngCanvas) WriteTo(w io.Writer) (int64, error) {
+	var data bytes.Buffer
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	if err := encoder.Encode(&data, c.Image()); err != nil {
+		return 0, err
+	}
+	return data.WriteTo(w)
 }
 
 // An svgCanvas names fonts of the same widths for viewers that lack Liberation Sans.

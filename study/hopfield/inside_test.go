@@ -3,6 +3,7 @@ package hopfield
 import (
 	"encoding/csv"
 	"math"
+	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
@@ -194,11 +195,15 @@ func TestShownWeightsAreThoseOfTheRule(t *testing.T) {
 	const n = 90
 	for _, rule := range []model.Rule{model.Hebb, model.Storkey, model.Projection} {
 		network := correlatedNetwork(n, 5, rule)
-		weights, err := network.AllWeights(t.Context())
+		path := filepath.Join(t.TempDir(), "weights.npy")
+		check(t, network.WriteWeights(t.Context(), path))
+		saved, err := datafile.ReadMatrix(path)
 		check(t, err)
+		weights := saved.Dense().Float32s()
 		sample, err := network.weightsAt(t.Context(), 3)
 		check(t, err)
-		for k, weight := range sample {
+		for k := range 30 * 30 {
+			weight := sample.Row(k / 30)[k%30]
 			if want := weights[3*(k/30)*n+3*(k%30)]; weight != want {
 				t.Fatalf("%s: sample %d is %g, want %g", rule, k, weight, want)
 			}

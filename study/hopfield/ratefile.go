@@ -2,7 +2,6 @@ package hopfield
 
 import (
 	"context"
-	"encoding/binary"
 	"io"
 
 	"github.com/spinwalk/spinwalk/internal/npy"
@@ -65,7 +64,7 @@ func writeRatesOf(ctx context.Context, backend model.Backend, job model.Rate, se
 	}
 	for _, result := range results {
 		for _, probe := range result.Probes {
-			if err := binary.Write(w, binary.LittleEndian, probe.Final); err != nil {
+			if _, err := w.Write(npy.Bytes(probe.Final)); err != nil {
 				return err
 			}
 		}

@@ -106,7 +106,7 @@ func writeRateCourse(out *csv.Writer, lead []string, c course) {
 type followedNetwork struct {
 	job      model.Rate
 	patterns []model.Bits
-	matrix   *model.Weights
+	matrix   networks.Rows
 	probes   []model.Relaxed
 	// tooLong says why there are no probes: their history would pass the limit on a result.
 	tooLong error

@@ -6,15 +6,13 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	networks "github.com/spinwalk/spinwalk/internal/hopfield"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/ram"
 	"github.com/spinwalk/spinwalk/internal/whole"
 	"github.com/spinwalk/spinwalk/model"
+	"github.com/spinwalk/spinwalk/study/datafile"
 	"github.com/spinwalk/spinwalk/study/figure"
 	"github.com/spinwalk/spinwalk/study/table"
 )
@@ -39,16 +37,14 @@ func LookInside(ctx context.Context, n Network) (*Inside, error) {
 		return nil, model.Invalid("the memory has %d patterns, but their overlaps are held only for up to %d",
 			count, model.MaxMatrixNeurons)
 	}
-	// Real values are copied as float64, and so are their overlaps.
+	// The products of real values are summed as float64.
 	bytes := 8 * count * count
-	if n.Real != nil {
-		bytes += 8 * count * (count + len(n.Real.Rows[0]))
-	}
 	if err := ram.AtHand().Check("the overlaps", int64(bytes)); err != nil {
 		return nil, err
 	}
 	if n.Real != nil {
-		return &Inside{n, correlations(n.Real.Rows)}, nil
+		correlations, err := linear.Fastest().Correlations(ctx, n.Real.Rows)
+		return &Inside{n, correlations}, err
 	}
 	overlaps := make([]float32, 0, count*count)
 	for mu := 0; mu < count && ctx.Err() == nil; mu++ {
@@ -57,25 +53,6 @@ func LookInside(ctx context.Context, n Network) (*Inside, error) {
 		}
 	}
 	return &Inside{n, overlaps}, ctx.Err()
-}
-
-// correlations returns the correlation of each row with each, by one matrix product.
-func correlations(rows [][]float32) []float32 {
-	count, length := len(rows), len(rows[0])
-	unit := blas64.General{Rows: count, Cols: length, Stride: length, Data: make([]float64, 0, count*length)}
-	for _, row := range rows {
-		values := widened(row)
-		floats.AddConst(-stat.Mean(values, nil), values)
-		floats.Scale(1/floats.Norm(values, 2), values)
-		unit.Data = append(unit.Data, values...)
-	}
-	products := blas64.General{Rows: count, Cols: count, Stride: count, Data: make([]float64, count*count)}
-	blas64.Gemm(blas.NoTrans, blas.Trans, 1, unit, unit, 0, products)
-	overlaps := make([]float32, count*count)
-	for k, product := range products.Data {
-		overlaps[k] = float32(product)
-	}
-	return overlaps
 }
 
 func widened(values []float32) []float64 {
@@ -125,7 +102,7 @@ func (n Network) HasWeights() bool {
 	return slices.Contains([]model.Rule{model.Hebb, model.Storkey, model.Projection}, model.Rule(n.Rule))
 }
 
-// CheckWeights returns a [model.InputError] if [Network.AllWeights] cannot be had.
+// CheckWeights returns a [model.InputError] if [Network.WriteWeights] cannot work.
 func (n Network) CheckWeights() error {
 	switch {
 	case !n.HasWeights():
@@ -134,23 +111,25 @@ func (n Network) CheckWeights() error {
 		return model.Invalid("the weights of %d neurons are too many to save: the limit is %d neurons",
 			n.N, model.MaxMatrixNeurons)
 	}
-	return ram.AtHand().Check("the weights", int64(n.N)*int64(12*n.N+16*n.Len()))
+	return ram.AtHand().Check("the weights", int64(n.N)*int64(4*n.N+16*n.Len()))
 }
 
-// AllWeights returns the N×N weights, row by row.
-func (n Network) AllWeights(ctx context.Context) ([]float32, error) { return n.weightsAt(ctx, 1) }
+// WriteWeights replaces a file by the N×N weights, as a .npy array.
+func (n Network) WriteWeights(ctx context.Context, path string) error {
+	weights, err := n.weightsAt(ctx, 1)
+	if err != nil {
+		return err
+	}
+	return datafile.WriteMatrix(path, n.N, weights.Row)
+}
 
 // weightsAt returns the weights between evenly spaced neurons.
-func (n Network) weightsAt(ctx context.Context, stride int) ([]float32, error) {
+func (n Network) weightsAt(ctx context.Context, stride int) (linear.Symmetric, error) {
 	memory, err := n.binary()
 	if err != nil {
-		return nil, err
+		return linear.Symmetric{}, err
 	}
-	weights, err := networks.WeightsAmong(ctx, &memory, 0, evenlySpaced(n.N, stride))
-	if err != nil {
-		return nil, err
-	}
-	return weights.Dense().Float32s(), nil
+	return new(linear.Builder).BuildSample(ctx, linear.Fastest(), &memory, 0, stride)
 }
 
 // Figure draws the first patterns, the overlaps and the weights. Of a large matrix it shows evenly spaced rows.
@@ -177,10 +156,12 @@ func (in *Inside) Figure(ctx context.Context) (figure.Sheet, error) {
 	}
 
 	weights := newMatrix("weights of the "+in.Rule+" rule", "neuron", in.N)
-	var err error
-	weights.Values, err = in.weightsAt(ctx, weights.Stride)
+	sample, err := in.weightsAt(ctx, weights.Stride)
 	if err != nil {
 		return sheet, err
+	}
+	for i := range sample.N() {
+		weights.Values = append(weights.Values, sample.Row(i)...)
 	}
 	weights.Limit = usualLargest(weights.Values)
 	sheet.Matrices = append(sheet.Matrices, weights)

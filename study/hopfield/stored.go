@@ -126,8 +126,8 @@ func (n Network) Unstable(ctx context.Context, backend model.Backend) ([]int, er
 		return n.softmax().Unstable(ctx)
 	}
 	memory, err := n.binary()
-	if err != nil || networks.IsWide(&memory) {
-		// A wide network keeps its diagonal, so its weights project each pattern onto itself.
+	if err != nil || memory.Rule == model.Projection && memory.SelfCoupling {
+		// With their diagonal, which a wide network always has, the weights project each pattern onto itself.
 		return nil, err
 	}
 	return Unstable(ctx, backend, memory)

@@ -1,8 +1,12 @@
-// Hopfield writes the AVX2 and AVX-512 kernels of the Hopfield and rate networks. Each has a twin of the same
-// name in package hopfield, which says what it does.
+// Hopfield writes the AVX2 and AVX-512 kernels of the Hopfield and rate networks. Its first argument chooses
+// those of the CPU backend's networks, or those of package linear. Each has a twin of the same name there, which says
+// what it does.
 package main
 
 import (
+	"os"
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -30,6 +34,12 @@ func vector() reg.VecVirtual {
 }
 
 func main() {
+	map[string]func(){"networks": networkKernels, "linear": linearKernels}[os.Args[1]]()
+	os.Args = slices.Delete(os.Args, 1, 2)
+	emit.Main()
+}
+
+func networkKernels() {
 	atLeast()
 	sumSigns()
 	maskedSum()
@@ -40,12 +50,7 @@ func main() {
 	tabulateLanes()
 	addPicks()
 	scaleLanes()
-	narrow()
-	magnitudes()
-	transposeTile()
-	symmetriseTiles()
 	for _, avx512 = range []bool{false, true} {
-		overlaps()
 		tabulate("tabulateNarrow", narrowPlanes)
 		tabulate("tabulateWide", widePlanes)
 		quantise()
@@ -55,6 +60,22 @@ func main() {
 		relax("relaxSigmoid", sigmoid)
 		relax("relaxLinear", linearGain)
 		relax("relaxStep", stepGain)
+	}
+	avx512 = true
+	encodeAVX512()
+	scanAVX512("scanNarrow", narrowPlanes)
+	scanAVX512("scanWide", widePlanes)
+}
+
+func linearKernels() {
+	narrow()
+	magnitudes()
+	transposeTile()
+	symmetriseTiles()
+	squaredDistance()
+	addScaled()
+	for _, avx512 = range []bool{false, true} {
+		overlaps()
 		addProducts("addProducts", 1)
 		addProducts("addProducts4", 4)
 		solveFour("solveByMultiplying", asm.VMULPD)
@@ -64,11 +85,6 @@ func main() {
 		scaleStrip()
 		roundBlocks()
 	}
-	avx512 = true
-	encodeAVX512()
-	scanAVX512("scanNarrow", narrowPlanes)
-	scanAVX512("scanWide", widePlanes)
-	emit.Main()
 }
 
 func function(name, signature string, body func()) {

@@ -1,7 +1,7 @@
 package hopfield
 
 import (
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/whole"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
 	"github.com/spinwalk/spinwalk/internal/packed"
 )
@@ -63,7 +63,7 @@ func (d *denseSynapses) begin(batch []*probe, async bool) {
 }
 
 func (d *denseSynapses) overlap(p *probe) {
-	d.overlaps(p.patternOverlaps[:d.toFields.inputs()], d.rows, p.state, int32(d.memory.N))
+	d.Overlaps(p.patternOverlaps[:d.toFields.inputs()], d.rows, p.state, int32(d.memory.N))
 }
 
 // weigh sets x and the bounds of the fields from the overlaps.

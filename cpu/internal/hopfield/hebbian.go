@@ -1,7 +1,7 @@
 package hopfield
 
 import (
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
 	"github.com/spinwalk/spinwalk/internal/whole"
 	"github.com/spinwalk/spinwalk/model"
@@ -35,7 +35,7 @@ func (h *hebbianSynapses) findOverlaps(batch []*probe) {
 	tile := whole.RoundUp(whole.CeilDiv(tileWords, h.stride), 4)
 	for first := 0; first < patterns; first += tile {
 		for _, p := range batch {
-			h.overlaps(p.x[first:min(first+tile, patterns)], h.rows[first*h.stride:], p.state, int32(h.memory.N))
+			h.Overlaps(p.x[first:min(first+tile, patterns)], h.rows[first*h.stride:], p.state, int32(h.memory.N))
 		}
 	}
 	for _, p := range batch {

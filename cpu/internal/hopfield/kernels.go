@@ -4,12 +4,14 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/model"
 )
 
 // kernels holds a tier's inner loops. The portable ones below define them.
 type kernels struct {
-	overlaps      func(dst []int32, rows, state []uint64, n int32)
+	*linear.Kernels
 	sumSigns      func(x []int32) (all, negative int32)
 	atLeast       func(dst []uint64, x []int32, least int32)
 	maskedSum     func(x []int32, mask []uint64) int32
@@ -27,12 +29,11 @@ type kernels struct {
 	narrowReach              int
 	// prefersLookups says that the lookups are faster than lanes, even for many probes.
 	prefersLookups bool
-	ruleKernels
-	relax map[model.Gain]relaxation
+	relax          map[model.Gain]relaxation
 }
 
 var portable = &kernels{
-	overlaps:      overlaps,
+	Kernels:       linear.KernelsOf(isa.Portable),
 	sumSigns:      sumSigns,
 	atLeast:       atLeast,
 	maskedSum:     maskedSum,
@@ -48,22 +49,11 @@ var portable = &kernels{
 	tabulateLanes: tabulateLanes,
 	addPicks:      addPicks,
 	scaleLanes:    scaleLanes,
-	ruleKernels:   portableRuleKernels,
 	relax: map[model.Gain]relaxation{
 		model.Sigmoid:         portableGain(sigmoid).relax,
 		model.ThresholdLinear: portableGain(thresholdLinear).relax,
 		model.StepGain:        portableGain(stepGain).relax,
 	},
-}
-
-// overlapWords is the number of words in the widest vector.
-const overlapWords = 8
-
-// overlaps finds ξ·S for a multiple of 4 rows of n values. They are padded as state is, to a multiple of overlapWords.
-func overlaps(dst []int32, rows, state []uint64, n int32) {
-	for mu := range dst {
-		dst[mu] = n - 2*int32(model.Bits(state).Distance(rows[mu*len(state):]))
-	}
 }
 
 // sumSigns sums a multiple of 4 values, and the negative ones among them.

@@ -1,18 +1,19 @@
 package hopfield
 
 import (
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/model"
 )
 
-//go:generate go run -C ../../asmgen ./hopfield -out ../internal/hopfield/kernels_amd64.s
+//go:generate go run -C ../../asmgen ./hopfield networks -out ../internal/hopfield/kernels_amd64.s
 
 func kernelsOf(tier isa.Tier) *kernels {
 	if tier == isa.Portable {
 		return portable
 	}
 	k := &kernels{
-		overlaps:      overlapsAVX2,
+		Kernels:       linear.KernelsOf(tier),
 		sumSigns:      sumSignsAVX2,
 		atLeast:       atLeastAVX2,
 		maskedSum:     maskedSumAVX2,
@@ -34,30 +35,7 @@ func kernelsOf(tier isa.Tier) *kernels {
 			model.StepGain:        relaxStepAVX2,
 		},
 	}
-	k.ruleKernels = ruleKernels{
-		addProducts:        addProductsAVX2,
-		addProducts4:       addProducts4AVX2,
-		solveByMultiplying: solveByMultiplyingAVX2,
-		solveByDividing:    solveByDividingAVX2,
-		tabulateSigns:      tabulateSignsAVX2,
-		addEntries:         addEntriesAVX2,
-		scaleStrip:         scaleStripAVX2,
-		narrow:             narrowAVX2,
-		magnitudes:         magnitudesAVX2,
-		roundBlocks:        roundBlocksAVX2,
-		transposeTile:      transposeTileAVX2,
-		symmetriseTiles:    symmetriseTilesAVX2,
-	}
 	if tier == isa.AVX512 {
-		k.addProducts = addProductsAVX512
-		k.addProducts4 = addProducts4AVX512
-		k.solveByMultiplying = solveByMultiplyingAVX512
-		k.solveByDividing = solveByDividingAVX512
-		k.tabulateSigns = tabulateSignsAVX512
-		k.addEntries = addEntriesAVX512
-		k.scaleStrip = scaleStripAVX512
-		k.roundBlocks = roundBlocksAVX512
-		k.overlaps = overlapsAVX512
 		k.encode = encodeAVX512
 		k.narrowLookup = lookup{tabulateNarrowAVX512, scanNarrowAVX512}
 		k.wideLookup = lookup{tabulateWideAVX512, scanWideAVX512}
@@ -78,7 +56,6 @@ func kernelsOf(tier isa.Tier) *kernels {
 
 // Each of these equals its portable namesake, but for the forms of codes and tables.
 
-func overlapsAVX2(dst []int32, rows, state []uint64, n int32)
 func sumSignsAVX2(x []int32) (all, negative int32)
 func atLeastAVX2(dst []uint64, x []int32, least int32)
 func maskedSumAVX2(x []int32, mask []uint64) (sum int32)
@@ -99,28 +76,6 @@ func relaxSigmoidAVX2(gaps *laneVector, rates, fields []float32, beta, threshold
 func relaxLinearAVX2(gaps *laneVector, rates, fields []float32, beta, threshold, step float32)
 func relaxStepAVX2(gaps *laneVector, rates, fields []float32, beta, threshold, step float32)
 
-func scaleStripAVX2(values *strip, factor float64)
-func narrowAVX2(dst [][band]float32, values [][band]float64)
-func magnitudesAVX2(values []float32) (sum, largest float32)
-func roundBlocksAVX2(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32)
-func transposeTileAVX2(dst *float32, dstStride int, src *float32, srcStride int)
-func symmetriseTilesAVX2(a, b *float32, stride int)
-func addProductsAVX2(sums []strip, factors []float64, stride int, terms []strip)
-func addProducts4AVX2(sums []strip, factors []float64, stride int, terms []strip)
-func solveByMultiplyingAVX2(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
-func solveByDividingAVX2(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
-func tabulateSignsAVX2(table *signTable, terms *[groupPatterns]*[band]float64)
-func addEntriesAVX2(sums [][band]float64, codes []signCodes, tables []signTable)
-func scaleStripAVX512(values *strip, factor float64)
-func roundBlocksAVX512(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32)
-func addProductsAVX512(sums []strip, factors []float64, stride int, terms []strip)
-func addProducts4AVX512(sums []strip, factors []float64, stride int, terms []strip)
-func solveByMultiplyingAVX512(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
-func solveByDividingAVX512(sums []strip, factors []float64, stride int, terms []strip, scales []float64)
-func tabulateSignsAVX512(table *signTable, terms *[groupPatterns]*[band]float64)
-func addEntriesAVX512(sums [][band]float64, codes []signCodes, tables []signTable)
-
-func overlapsAVX512(dst []int32, rows, state []uint64, n int32)
 func encodeAVX512(dst []codes, rows []uint64, stride int)
 func tabulateNarrowAVX512(dst []table, x []int32)
 func tabulateWideAVX512(dst []table, x []int32)

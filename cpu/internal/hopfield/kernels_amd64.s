@@ -961,403 +961,6 @@ done33:
 	VZEROUPPER
 	RET
 
-// func narrowAVX2(dst [][8]float32, values [][8]float64)
-// Requires: AVX
-TEXT ·narrowAVX2(SB), NOSPLIT, $0-48
-	MOVQ  dst_base+0(FP), AX
-	MOVQ  values_base+24(FP), CX
-	MOVQ  dst_len+8(FP), DX
-	TESTQ DX, DX
-	JLE   done35
-
-again36:
-	VCVTPD2PSY (CX), X0
-	VMOVUPS    X0, (AX)
-	VCVTPD2PSY 32(CX), X0
-	VMOVUPS    X0, 16(AX)
-	ADDQ       $+32, AX
-	ADDQ       $+64, CX
-	SUBQ       $+1, DX
-	JG         again36
-
-done35:
-	VZEROUPPER
-	RET
-
-// func magnitudesAVX2(values []float32) (sum float32, largest float32)
-// Requires: AVX, AVX2, SSE
-TEXT ·magnitudesAVX2(SB), NOSPLIT, $0-32
-	MOVQ   values_base+0(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   values_len+8(FP), CX
-	TESTQ  CX, CX
-	JLE    done37
-
-again38:
-	VMOVUPS (AX), Y8
-	VANDPS  allButSign<>+0(SB), Y8, Y8
-	VADDPS  Y8, Y0, Y0
-	VMAXPS  Y8, Y4, Y4
-	VMOVUPS 32(AX), Y8
-	VANDPS  allButSign<>+0(SB), Y8, Y8
-	VADDPS  Y8, Y1, Y1
-	VMAXPS  Y8, Y5, Y5
-	VMOVUPS 64(AX), Y8
-	VANDPS  allButSign<>+0(SB), Y8, Y8
-	VADDPS  Y8, Y2, Y2
-	VMAXPS  Y8, Y6, Y6
-	VMOVUPS 96(AX), Y8
-	VANDPS  allButSign<>+0(SB), Y8, Y8
-	VADDPS  Y8, Y3, Y3
-	VMAXPS  Y8, Y7, Y7
-	ADDQ    $+128, AX
-	SUBQ    $+32, CX
-	JG      again38
-
-done37:
-	VADDPS       Y0, Y1, Y0
-	VADDPS       Y2, Y3, Y1
-	VADDPS       Y0, Y1, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VADDPS       X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VADDPS       X1, X0, X0
-	MOVSS        X0, sum+24(FP)
-	VMAXPS       Y4, Y5, Y0
-	VMAXPS       Y6, Y7, Y1
-	VMAXPS       Y0, Y1, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VMAXPS       X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VMAXPS       X1, X0, X0
-	MOVSS        X0, largest+28(FP)
-	VZEROUPPER
-	RET
-
-DATA allButSign<>+0(SB)/8, $0x7fffffff7fffffff
-DATA allButSign<>+8(SB)/8, $0x7fffffff7fffffff
-DATA allButSign<>+16(SB)/8, $0x7fffffff7fffffff
-DATA allButSign<>+24(SB)/8, $0x7fffffff7fffffff
-DATA allButSign<>+32(SB)/8, $0x7fffffff7fffffff
-DATA allButSign<>+40(SB)/8, $0x7fffffff7fffffff
-DATA allButSign<>+48(SB)/8, $0x7fffffff7fffffff
-DATA allButSign<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL allButSign<>(SB), RODATA|NOPTR, $64
-
-// func transposeTileAVX2(dst *float32, dstStride int, src *float32, srcStride int)
-// Requires: AVX
-TEXT ·transposeTileAVX2(SB), NOSPLIT, $0-32
-	MOVQ       src+16(FP), AX
-	MOVQ       srcStride+24(FP), CX
-	SHLQ       $0x02, CX
-	LEAQ       (CX)(CX*2), DX
-	LEAQ       (AX)(CX*4), BX
-	MOVQ       dst+0(FP), SI
-	MOVQ       dstStride+8(FP), DI
-	SHLQ       $0x02, DI
-	LEAQ       (DI)(DI*2), R8
-	LEAQ       (SI)(DI*4), R9
-	VMOVUPS    (AX), Y0
-	VMOVUPS    (AX)(CX*1), Y1
-	VMOVUPS    (AX)(CX*2), Y2
-	VMOVUPS    (AX)(DX*1), Y3
-	VMOVUPS    (BX), Y4
-	VMOVUPS    (BX)(CX*1), Y5
-	VMOVUPS    (BX)(CX*2), Y6
-	VMOVUPS    (BX)(DX*1), Y7
-	VUNPCKLPS  Y1, Y0, Y8
-	VUNPCKHPS  Y1, Y0, Y0
-	VUNPCKLPS  Y3, Y2, Y1
-	VUNPCKHPS  Y3, Y2, Y2
-	VUNPCKLPS  Y5, Y4, Y3
-	VUNPCKHPS  Y5, Y4, Y4
-	VUNPCKLPS  Y7, Y6, Y5
-	VUNPCKHPS  Y7, Y6, Y6
-	VUNPCKLPD  Y1, Y8, Y7
-	VUNPCKHPD  Y1, Y8, Y1
-	VUNPCKLPD  Y2, Y0, Y8
-	VUNPCKHPD  Y2, Y0, Y0
-	VUNPCKLPD  Y5, Y3, Y2
-	VUNPCKHPD  Y5, Y3, Y3
-	VUNPCKLPD  Y6, Y4, Y5
-	VUNPCKHPD  Y6, Y4, Y4
-	VPERM2F128 $0x20, Y2, Y7, Y6
-	VPERM2F128 $0x31, Y2, Y7, Y2
-	VPERM2F128 $0x20, Y3, Y1, Y7
-	VPERM2F128 $0x31, Y3, Y1, Y1
-	VPERM2F128 $0x20, Y5, Y8, Y3
-	VPERM2F128 $0x31, Y5, Y8, Y5
-	VPERM2F128 $0x20, Y4, Y0, Y8
-	VPERM2F128 $0x31, Y4, Y0, Y0
-	VMOVUPS    Y6, (SI)
-	VMOVUPS    Y7, (SI)(DI*1)
-	VMOVUPS    Y3, (SI)(DI*2)
-	VMOVUPS    Y8, (SI)(R8*1)
-	VMOVUPS    Y2, (R9)
-	VMOVUPS    Y1, (R9)(DI*1)
-	VMOVUPS    Y5, (R9)(DI*2)
-	VMOVUPS    Y0, (R9)(R8*1)
-	VZEROUPPER
-	RET
-
-// func symmetriseTilesAVX2(a *float32, b *float32, stride int)
-// Requires: AVX
-TEXT ·symmetriseTilesAVX2(SB), NOSPLIT, $0-24
-	MOVQ       a+0(FP), AX
-	MOVQ       stride+16(FP), CX
-	SHLQ       $0x02, CX
-	LEAQ       (CX)(CX*2), DX
-	LEAQ       (AX)(CX*4), BX
-	MOVQ       b+8(FP), SI
-	MOVQ       stride+16(FP), DI
-	SHLQ       $0x02, DI
-	LEAQ       (DI)(DI*2), R8
-	LEAQ       (SI)(DI*4), R9
-	VMOVUPS    (SI), Y0
-	VMOVUPS    (SI)(DI*1), Y1
-	VMOVUPS    (SI)(DI*2), Y2
-	VMOVUPS    (SI)(R8*1), Y3
-	VMOVUPS    (R9), Y4
-	VMOVUPS    (R9)(DI*1), Y5
-	VMOVUPS    (R9)(DI*2), Y6
-	VMOVUPS    (R9)(R8*1), Y7
-	VUNPCKLPS  Y1, Y0, Y8
-	VUNPCKHPS  Y1, Y0, Y0
-	VUNPCKLPS  Y3, Y2, Y1
-	VUNPCKHPS  Y3, Y2, Y2
-	VUNPCKLPS  Y5, Y4, Y3
-	VUNPCKHPS  Y5, Y4, Y4
-	VUNPCKLPS  Y7, Y6, Y5
-	VUNPCKHPS  Y7, Y6, Y6
-	VUNPCKLPD  Y1, Y8, Y7
-	VUNPCKHPD  Y1, Y8, Y1
-	VUNPCKLPD  Y2, Y0, Y8
-	VUNPCKHPD  Y2, Y0, Y0
-	VUNPCKLPD  Y5, Y3, Y2
-	VUNPCKHPD  Y5, Y3, Y3
-	VUNPCKLPD  Y6, Y4, Y5
-	VUNPCKHPD  Y6, Y4, Y4
-	VPERM2F128 $0x20, Y2, Y7, Y6
-	VPERM2F128 $0x31, Y2, Y7, Y2
-	VPERM2F128 $0x20, Y3, Y1, Y7
-	VPERM2F128 $0x31, Y3, Y1, Y1
-	VPERM2F128 $0x20, Y5, Y8, Y3
-	VPERM2F128 $0x31, Y5, Y8, Y5
-	VPERM2F128 $0x20, Y4, Y0, Y8
-	VPERM2F128 $0x31, Y4, Y0, Y0
-	VADDPS     (AX), Y6, Y6
-	VANDPS     allButSign<>+0(SB), Y6, Y4
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y4, Y4
-	VANDPS     Y6, Y4, Y4
-	VADDPS     (AX)(CX*1), Y7, Y7
-	VANDPS     allButSign<>+0(SB), Y7, Y6
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y6, Y6
-	VANDPS     Y7, Y6, Y6
-	VADDPS     (AX)(CX*2), Y3, Y3
-	VANDPS     allButSign<>+0(SB), Y3, Y7
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y7, Y7
-	VANDPS     Y3, Y7, Y7
-	VADDPS     (AX)(DX*1), Y8, Y8
-	VANDPS     allButSign<>+0(SB), Y8, Y3
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y3, Y3
-	VANDPS     Y8, Y3, Y3
-	VADDPS     (BX), Y2, Y2
-	VANDPS     allButSign<>+0(SB), Y2, Y8
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y8, Y8
-	VANDPS     Y2, Y8, Y8
-	VADDPS     (BX)(CX*1), Y1, Y1
-	VANDPS     allButSign<>+0(SB), Y1, Y2
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y2, Y2
-	VANDPS     Y1, Y2, Y2
-	VADDPS     (BX)(CX*2), Y5, Y5
-	VANDPS     allButSign<>+0(SB), Y5, Y1
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y1, Y1
-	VANDPS     Y5, Y1, Y1
-	VADDPS     (BX)(DX*1), Y0, Y0
-	VANDPS     allButSign<>+0(SB), Y0, Y5
-	VCMPPS     $0x0d, float2d800000<>+0(SB), Y5, Y5
-	VANDPS     Y0, Y5, Y5
-	VMOVUPS    Y4, (AX)
-	VMOVUPS    Y6, (AX)(CX*1)
-	VMOVUPS    Y7, (AX)(CX*2)
-	VMOVUPS    Y3, (AX)(DX*1)
-	VMOVUPS    Y8, (BX)
-	VMOVUPS    Y2, (BX)(CX*1)
-	VMOVUPS    Y1, (BX)(CX*2)
-	VMOVUPS    Y5, (BX)(DX*1)
-	VUNPCKLPS  Y6, Y4, Y0
-	VUNPCKHPS  Y6, Y4, Y4
-	VUNPCKLPS  Y3, Y7, Y6
-	VUNPCKHPS  Y3, Y7, Y3
-	VUNPCKLPS  Y2, Y8, Y7
-	VUNPCKHPS  Y2, Y8, Y2
-	VUNPCKLPS  Y5, Y1, Y8
-	VUNPCKHPS  Y5, Y1, Y1
-	VUNPCKLPD  Y6, Y0, Y5
-	VUNPCKHPD  Y6, Y0, Y0
-	VUNPCKLPD  Y3, Y4, Y6
-	VUNPCKHPD  Y3, Y4, Y3
-	VUNPCKLPD  Y8, Y7, Y4
-	VUNPCKHPD  Y8, Y7, Y7
-	VUNPCKLPD  Y1, Y2, Y8
-	VUNPCKHPD  Y1, Y2, Y1
-	VPERM2F128 $0x20, Y4, Y5, Y2
-	VPERM2F128 $0x31, Y4, Y5, Y4
-	VPERM2F128 $0x20, Y7, Y0, Y5
-	VPERM2F128 $0x31, Y7, Y0, Y0
-	VPERM2F128 $0x20, Y8, Y6, Y7
-	VPERM2F128 $0x31, Y8, Y6, Y6
-	VPERM2F128 $0x20, Y1, Y3, Y8
-	VPERM2F128 $0x31, Y1, Y3, Y1
-	VMOVUPS    Y2, (SI)
-	VMOVUPS    Y5, (SI)(DI*1)
-	VMOVUPS    Y7, (SI)(DI*2)
-	VMOVUPS    Y8, (SI)(R8*1)
-	VMOVUPS    Y4, (R9)
-	VMOVUPS    Y0, (R9)(DI*1)
-	VMOVUPS    Y6, (R9)(DI*2)
-	VMOVUPS    Y1, (R9)(R8*1)
-	VZEROUPPER
-	RET
-
-DATA float2d800000<>+0(SB)/8, $0x2d8000002d800000
-DATA float2d800000<>+8(SB)/8, $0x2d8000002d800000
-DATA float2d800000<>+16(SB)/8, $0x2d8000002d800000
-DATA float2d800000<>+24(SB)/8, $0x2d8000002d800000
-DATA float2d800000<>+32(SB)/8, $0x2d8000002d800000
-DATA float2d800000<>+40(SB)/8, $0x2d8000002d800000
-DATA float2d800000<>+48(SB)/8, $0x2d8000002d800000
-DATA float2d800000<>+56(SB)/8, $0x2d8000002d800000
-GLOBL float2d800000<>(SB), RODATA|NOPTR, $64
-
-// func overlapsAVX2(dst []int32, rows []uint64, state []uint64, n int32)
-// Requires: AVX, AVX2
-TEXT ·overlapsAVX2(SB), NOSPLIT, $0-76
-	VMOVUPS      countAbove<>+0(SB), Y0
-	VMOVUPS      countBelow<>+0(SB), Y1
-	VMOVUPS      nibbles<>+0(SB), Y2
-	VBROADCASTSS n+72(FP), Y3
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         rows_base+24(FP), CX
-	MOVQ         state_len+56(FP), DX
-	SHLQ         $0x03, DX
-	LEAQ         (DX)(DX*2), BX
-	MOVQ         dst_len+8(FP), SI
-	TESTQ        SI, SI
-	JLE          done39
-
-again40:
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   state_base+48(FP), DI
-	MOVQ   DX, R8
-	TESTQ  R8, R8
-	JLE    done41
-
-again42:
-	VMOVUPS (DI), Y8
-	VXORPS  (CX), Y8, Y9
-	VPSRLW  $0x04, Y9, Y10
-	VPAND   Y2, Y9, Y9
-	VPAND   Y2, Y10, Y10
-	VPSHUFB Y9, Y0, Y9
-	VPSHUFB Y10, Y1, Y10
-	VPSADBW Y9, Y10, Y9
-	VPADDD  Y9, Y4, Y4
-	VXORPS  (CX)(DX*1), Y8, Y9
-	VPSRLW  $0x04, Y9, Y10
-	VPAND   Y2, Y9, Y9
-	VPAND   Y2, Y10, Y10
-	VPSHUFB Y9, Y0, Y9
-	VPSHUFB Y10, Y1, Y10
-	VPSADBW Y9, Y10, Y9
-	VPADDD  Y9, Y5, Y5
-	VXORPS  (CX)(DX*2), Y8, Y9
-	VPSRLW  $0x04, Y9, Y10
-	VPAND   Y2, Y9, Y9
-	VPAND   Y2, Y10, Y10
-	VPSHUFB Y9, Y0, Y9
-	VPSHUFB Y10, Y1, Y10
-	VPSADBW Y9, Y10, Y9
-	VPADDD  Y9, Y6, Y6
-	VXORPS  (CX)(BX*1), Y8, Y8
-	VPSRLW  $0x04, Y8, Y9
-	VPAND   Y2, Y8, Y8
-	VPAND   Y2, Y9, Y9
-	VPSHUFB Y8, Y0, Y8
-	VPSHUFB Y9, Y1, Y9
-	VPSADBW Y8, Y9, Y8
-	VPADDD  Y8, Y7, Y7
-	ADDQ    $+32, CX
-	ADDQ    $+32, DI
-	SUBQ    $+32, R8
-	JG      again42
-
-done41:
-	VPSLLQ       $0x20, Y5, Y5
-	VORPS        Y5, Y4, Y4
-	VPSLLQ       $0x20, Y7, Y5
-	VORPS        Y5, Y6, Y6
-	VUNPCKLPD    Y6, Y4, Y5
-	VUNPCKHPD    Y6, Y4, Y4
-	VPADDD       Y5, Y4, Y4
-	VEXTRACTF128 $0x01, Y4, X5
-	VPADDD       X4, X5, X5
-	VPADDD       X5, X5, X5
-	VPSUBD       X5, X3, X5
-	VMOVDQU      X5, (AX)
-	ADDQ         BX, CX
-	ADDQ         $+16, AX
-	SUBQ         $+4, SI
-	JG           again40
-
-done39:
-	VZEROUPPER
-	RET
-
-DATA countAbove<>+0(SB)/8, $0x0706060506050504
-DATA countAbove<>+8(SB)/8, $0x0807070607060605
-DATA countAbove<>+16(SB)/8, $0x0706060506050504
-DATA countAbove<>+24(SB)/8, $0x0807070607060605
-DATA countAbove<>+32(SB)/8, $0x0706060506050504
-DATA countAbove<>+40(SB)/8, $0x0807070607060605
-DATA countAbove<>+48(SB)/8, $0x0706060506050504
-DATA countAbove<>+56(SB)/8, $0x0807070607060605
-GLOBL countAbove<>(SB), RODATA|NOPTR, $64
-
-DATA countBelow<>+0(SB)/8, $0x0102020302030304
-DATA countBelow<>+8(SB)/8, $0x0001010201020203
-DATA countBelow<>+16(SB)/8, $0x0102020302030304
-DATA countBelow<>+24(SB)/8, $0x0001010201020203
-DATA countBelow<>+32(SB)/8, $0x0102020302030304
-DATA countBelow<>+40(SB)/8, $0x0001010201020203
-DATA countBelow<>+48(SB)/8, $0x0102020302030304
-DATA countBelow<>+56(SB)/8, $0x0001010201020203
-GLOBL countBelow<>(SB), RODATA|NOPTR, $64
-
-DATA nibbles<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA nibbles<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL nibbles<>(SB), RODATA|NOPTR, $64
-
 // func tabulateNarrowAVX2(dst [][256]byte, x []int32)
 // Requires: AVX, AVX2
 TEXT ·tabulateNarrowAVX2(SB), NOSPLIT, $0-48
@@ -1369,9 +972,9 @@ TEXT ·tabulateNarrowAVX2(SB), NOSPLIT, $0-48
 	VXORPS  Y3, Y3, Y3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done43
+	JLE     done35
 
-again44:
+again36:
 	VMOVUPS     (CX), Y4
 	VPMINSD     Y3, Y4, Y5
 	VPSHUFD     $0x4e, Y5, Y6
@@ -1435,9 +1038,9 @@ again44:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again44
+	JG          again36
 
-done43:
+done35:
 	VZEROUPPER
 	RET
 
@@ -1492,9 +1095,9 @@ TEXT ·tabulateWideAVX2(SB), NOSPLIT, $0-48
 	VXORPS  Y3, Y3, Y3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done45
+	JLE     done37
 
-again46:
+again38:
 	VMOVUPS     (CX), Y4
 	VPMINSD     Y3, Y4, Y5
 	VPSHUFD     $0x4e, Y5, Y6
@@ -1556,9 +1159,9 @@ again46:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again46
+	JG          again38
 
-done45:
+done37:
 	VZEROUPPER
 	RET
 
@@ -1570,18 +1173,18 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Y0
 	MOVQ         dst_len+8(FP), DX
 	TESTQ        DX, DX
-	JLE          done47
+	JLE          done39
 
-again48:
+again40:
 	VMULPS    (CX), Y0, Y1
 	VCVTPS2DQ Y1, Y1
 	VMOVUPS   Y1, (AX)
 	ADDQ      $+32, AX
 	ADDQ      $+32, CX
 	SUBQ      $+8, DX
-	JG        again48
+	JG        again40
 
-done47:
+done39:
 	VZEROUPPER
 	RET
 
@@ -1596,9 +1199,9 @@ TEXT ·hebbianFieldsAVX2(SB), NOSPLIT, $0-104
 	VBROADCASTSS shift+100(FP), Y1
 	MOVQ         fields_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done49
+	JLE          done41
 
-again50:
+again42:
 	VCVTDQ2PS (CX), Y2
 	VMULPS    Y0, Y2, Y2
 	VADDPS    Y1, Y2, Y2
@@ -1611,9 +1214,9 @@ again50:
 	ADDQ      $+32, DX
 	ADDQ      $+32, BX
 	SUBQ      $+8, SI
-	JG        again50
+	JG        again42
 
-done49:
+done41:
 	VZEROUPPER
 	RET
 
@@ -1633,9 +1236,9 @@ TEXT ·addColumnsAVX2(SB), NOSPLIT, $0-96
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done51
+	JLE     done43
 
-again52:
+again44:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -1649,15 +1252,15 @@ again52:
 	VPADDD 224(SI), Y7, Y7
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again52
+	JG     again44
 
-done51:
+done43:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done53
+	JLE   done45
 
-again54:
+again46:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -1671,9 +1274,9 @@ again54:
 	VPSUBD 224(SI), Y7, Y7
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again54
+	JG     again46
 
-done53:
+done45:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -1711,9 +1314,9 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
 	VXORPS Y11, Y11, Y11
 	MOVQ   panel_len+32(FP), R10
 	TESTQ  R10, R10
-	JLE    done55
+	JLE    done47
 
-again56:
+again48:
 	PREFETCHT0   1536(R8)
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -1801,9 +1404,9 @@ again56:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again56
+	JG           again48
 
-done55:
+done47:
 	MOVQ    fields+0(FP), R8
 	MOVQ    first+16(FP), R9
 	MOVQ    (R8), R10
@@ -1840,9 +1443,9 @@ done55:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    panel_len+32(FP), R10
 	TESTQ   R10, R10
-	JLE     done57
+	JLE     done49
 
-again58:
+again50:
 	PREFETCHT0   1600(R8)
 	VMOVUPS      64(R8), Y12
 	VMOVUPS      96(R8), Y13
@@ -1930,9 +1533,9 @@ again58:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again58
+	JG           again50
 
-done57:
+done49:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
@@ -1971,9 +1574,9 @@ TEXT ·relaxSigmoidAVX2(SB), NOSPLIT, $0-68
 	VSUBPS       Y4, Y5, Y5
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done59
+	JLE          done51
 
-again60:
+again52:
 	VMOVUPS (CX), Y6
 	VMOVUPS 32(CX), Y7
 	VMOVUPS 64(CX), Y8
@@ -2133,9 +1736,9 @@ again60:
 	ADDQ    $+128, AX
 	ADDQ    $+128, CX
 	SUBQ    $+32, BX
-	JG      again60
+	JG      again52
 
-done59:
+done51:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
@@ -2251,6 +1854,16 @@ DATA float3f317218<>+48(SB)/8, $0x3f3172183f317218
 DATA float3f317218<>+56(SB)/8, $0x3f3172183f317218
 GLOBL float3f317218<>(SB), RODATA|NOPTR, $64
 
+DATA allButSign<>+0(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+8(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+16(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+24(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+32(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+40(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+48(SB)/8, $0x7fffffff7fffffff
+DATA allButSign<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL allButSign<>(SB), RODATA|NOPTR, $64
+
 DATA float21800000<>+0(SB)/8, $0x2180000021800000
 DATA float21800000<>+8(SB)/8, $0x2180000021800000
 DATA float21800000<>+16(SB)/8, $0x2180000021800000
@@ -2276,9 +1889,9 @@ TEXT ·relaxLinearAVX2(SB), NOSPLIT, $0-68
 	VSUBPS       Y4, Y5, Y5
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done61
+	JLE          done53
 
-again62:
+again54:
 	VMOVUPS (CX), Y6
 	VMOVUPS 32(CX), Y7
 	VMOVUPS 64(CX), Y8
@@ -2344,9 +1957,9 @@ again62:
 	ADDQ    $+128, AX
 	ADDQ    $+128, CX
 	SUBQ    $+32, BX
-	JG      again62
+	JG      again54
 
-done61:
+done53:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
@@ -2377,9 +1990,9 @@ TEXT ·relaxStepAVX2(SB), NOSPLIT, $0-68
 	VSUBPS       Y4, Y5, Y5
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done63
+	JLE          done55
 
-again64:
+again56:
 	VMOVUPS (CX), Y6
 	VMOVUPS 32(CX), Y7
 	VMOVUPS 64(CX), Y8
@@ -2443,2151 +2056,11 @@ again64:
 	ADDQ    $+128, AX
 	ADDQ    $+128, CX
 	SUBQ    $+32, BX
-	JG      again64
+	JG      again56
 
-done63:
+done55:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
-	VZEROUPPER
-	RET
-
-// func addProductsAVX2(sums [][32]float64, factors []float64, stride int, terms [][32]float64)
-// Requires: AVX
-TEXT ·addProductsAVX2(SB), NOSPLIT, $0-80
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+0, AX
-	ADDQ    $+0, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done65
-
-again66:
-	VMOVUPS      (CX), Y4
-	VMOVUPS      32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VBROADCASTSD (DI)(SI*8), Y8
-	VMULPD       Y4, Y8, Y4
-	VADDPD       Y4, Y0, Y0
-	VMULPD       Y5, Y8, Y4
-	VADDPD       Y4, Y1, Y1
-	VMULPD       Y6, Y8, Y4
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y7, Y8, Y4
-	VADDPD       Y4, Y3, Y3
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again66
-
-done65:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done67
-
-again68:
-	VMOVUPS      (CX), Y4
-	VMOVUPS      32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VBROADCASTSD (DI)(SI*8), Y8
-	VMULPD       Y4, Y8, Y4
-	VADDPD       Y4, Y0, Y0
-	VMULPD       Y5, Y8, Y4
-	VADDPD       Y4, Y1, Y1
-	VMULPD       Y6, Y8, Y4
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y7, Y8, Y4
-	VADDPD       Y4, Y3, Y3
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again68
-
-done67:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VZEROUPPER
-	RET
-
-// func addProducts4AVX2(sums [][32]float64, factors []float64, stride int, terms [][32]float64)
-// Requires: AVX
-TEXT ·addProducts4AVX2(SB), NOSPLIT, $0-80
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+0, AX
-	ADDQ    $+0, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Y2
-	VMOVUPS 288(AX), Y3
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Y4
-	VMOVUPS 544(AX), Y5
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Y6
-	VMOVUPS 800(AX), Y7
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done69
-
-again70:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again70
-
-done69:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 256(AX)
-	VMOVUPS Y3, 288(AX)
-	VMOVUPS Y4, 512(AX)
-	VMOVUPS Y5, 544(AX)
-	VMOVUPS Y6, 768(AX)
-	VMOVUPS Y7, 800(AX)
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Y2
-	VMOVUPS 288(AX), Y3
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Y4
-	VMOVUPS 544(AX), Y5
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Y6
-	VMOVUPS 800(AX), Y7
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done71
-
-again72:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again72
-
-done71:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 256(AX)
-	VMOVUPS Y3, 288(AX)
-	VMOVUPS Y4, 512(AX)
-	VMOVUPS Y5, 544(AX)
-	VMOVUPS Y6, 768(AX)
-	VMOVUPS Y7, 800(AX)
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Y2
-	VMOVUPS 288(AX), Y3
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Y4
-	VMOVUPS 544(AX), Y5
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Y6
-	VMOVUPS 800(AX), Y7
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done73
-
-again74:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again74
-
-done73:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 256(AX)
-	VMOVUPS Y3, 288(AX)
-	VMOVUPS Y4, 512(AX)
-	VMOVUPS Y5, 544(AX)
-	VMOVUPS Y6, 768(AX)
-	VMOVUPS Y7, 800(AX)
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Y2
-	VMOVUPS 288(AX), Y3
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Y4
-	VMOVUPS 544(AX), Y5
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Y6
-	VMOVUPS 800(AX), Y7
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done75
-
-again76:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again76
-
-done75:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 256(AX)
-	VMOVUPS Y3, 288(AX)
-	VMOVUPS Y4, 512(AX)
-	VMOVUPS Y5, 544(AX)
-	VMOVUPS Y6, 768(AX)
-	VMOVUPS Y7, 800(AX)
-	VZEROUPPER
-	RET
-
-// func solveByMultiplyingAVX2(sums [][32]float64, factors []float64, stride int, terms [][32]float64, scales []float64)
-// Requires: AVX
-TEXT ·solveByMultiplyingAVX2(SB), NOSPLIT, $0-104
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+0, AX
-	ADDQ    $+0, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Y2
-	VMOVUPS 288(AX), Y3
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Y4
-	VMOVUPS 544(AX), Y5
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Y6
-	VMOVUPS 800(AX), Y7
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done77
-
-again78:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again78
-
-done77:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Y8
-	VMULPD       Y8, Y0, Y0
-	VMULPD       Y8, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y3, Y3
-	VBROADCASTSD 8(CX), Y8
-	VMULPD       Y8, Y2, Y2
-	VMULPD       Y8, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 8(R9)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 16(CX), Y8
-	VMULPD       Y8, Y4, Y4
-	VMULPD       Y8, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 8(R10)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 16(R10)(SI*8), Y8
-	VMULPD       Y4, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      Y3, 288(AX)
-	VMOVUPS      Y4, 512(AX)
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      Y6, 768(AX)
-	VMOVUPS      Y7, 800(AX)
-	MOVQ         sums_base+0(FP), AX
-	MOVQ         terms_base+56(FP), CX
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	MOVQ         factors_base+24(FP), DX
-	MOVQ         stride+48(FP), BX
-	XORL         SI, SI
-	MOVQ         DX, DI
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	MOVQ         DX, R8
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      256(AX), Y2
-	VMOVUPS      288(AX), Y3
-	MOVQ         DX, R9
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      512(AX), Y4
-	VMOVUPS      544(AX), Y5
-	MOVQ         DX, R10
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      768(AX), Y6
-	VMOVUPS      800(AX), Y7
-	MOVQ         terms_len+64(FP), DX
-	TESTQ        DX, DX
-	JLE          done79
-
-again80:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again80
-
-done79:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Y8
-	VMULPD       Y8, Y0, Y0
-	VMULPD       Y8, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y3, Y3
-	VBROADCASTSD 8(CX), Y8
-	VMULPD       Y8, Y2, Y2
-	VMULPD       Y8, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 8(R9)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 16(CX), Y8
-	VMULPD       Y8, Y4, Y4
-	VMULPD       Y8, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 8(R10)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 16(R10)(SI*8), Y8
-	VMULPD       Y4, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      Y3, 288(AX)
-	VMOVUPS      Y4, 512(AX)
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      Y6, 768(AX)
-	VMOVUPS      Y7, 800(AX)
-	MOVQ         sums_base+0(FP), AX
-	MOVQ         terms_base+56(FP), CX
-	ADDQ         $+128, AX
-	ADDQ         $+128, CX
-	MOVQ         factors_base+24(FP), DX
-	MOVQ         stride+48(FP), BX
-	XORL         SI, SI
-	MOVQ         DX, DI
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	MOVQ         DX, R8
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      256(AX), Y2
-	VMOVUPS      288(AX), Y3
-	MOVQ         DX, R9
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      512(AX), Y4
-	VMOVUPS      544(AX), Y5
-	MOVQ         DX, R10
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      768(AX), Y6
-	VMOVUPS      800(AX), Y7
-	MOVQ         terms_len+64(FP), DX
-	TESTQ        DX, DX
-	JLE          done81
-
-again82:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again82
-
-done81:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Y8
-	VMULPD       Y8, Y0, Y0
-	VMULPD       Y8, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y3, Y3
-	VBROADCASTSD 8(CX), Y8
-	VMULPD       Y8, Y2, Y2
-	VMULPD       Y8, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 8(R9)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 16(CX), Y8
-	VMULPD       Y8, Y4, Y4
-	VMULPD       Y8, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 8(R10)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 16(R10)(SI*8), Y8
-	VMULPD       Y4, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      Y3, 288(AX)
-	VMOVUPS      Y4, 512(AX)
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      Y6, 768(AX)
-	VMOVUPS      Y7, 800(AX)
-	MOVQ         sums_base+0(FP), AX
-	MOVQ         terms_base+56(FP), CX
-	ADDQ         $+192, AX
-	ADDQ         $+192, CX
-	MOVQ         factors_base+24(FP), DX
-	MOVQ         stride+48(FP), BX
-	XORL         SI, SI
-	MOVQ         DX, DI
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	MOVQ         DX, R8
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      256(AX), Y2
-	VMOVUPS      288(AX), Y3
-	MOVQ         DX, R9
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      512(AX), Y4
-	VMOVUPS      544(AX), Y5
-	MOVQ         DX, R10
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      768(AX), Y6
-	VMOVUPS      800(AX), Y7
-	MOVQ         terms_len+64(FP), DX
-	TESTQ        DX, DX
-	JLE          done83
-
-again84:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again84
-
-done83:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Y8
-	VMULPD       Y8, Y0, Y0
-	VMULPD       Y8, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y3, Y3
-	VBROADCASTSD 8(CX), Y8
-	VMULPD       Y8, Y2, Y2
-	VMULPD       Y8, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 8(R9)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 16(CX), Y8
-	VMULPD       Y8, Y4, Y4
-	VMULPD       Y8, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 8(R10)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 16(R10)(SI*8), Y8
-	VMULPD       Y4, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      Y3, 288(AX)
-	VMOVUPS      Y4, 512(AX)
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      Y6, 768(AX)
-	VMOVUPS      Y7, 800(AX)
-	VZEROUPPER
-	RET
-
-// func solveByDividingAVX2(sums [][32]float64, factors []float64, stride int, terms [][32]float64, scales []float64)
-// Requires: AVX
-TEXT ·solveByDividingAVX2(SB), NOSPLIT, $0-104
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+0, AX
-	ADDQ    $+0, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Y2
-	VMOVUPS 288(AX), Y3
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Y4
-	VMOVUPS 544(AX), Y5
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Y6
-	VMOVUPS 800(AX), Y7
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done85
-
-again86:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again86
-
-done85:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Y8
-	VDIVPD       Y8, Y0, Y0
-	VDIVPD       Y8, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y3, Y3
-	VBROADCASTSD 8(CX), Y8
-	VDIVPD       Y8, Y2, Y2
-	VDIVPD       Y8, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 8(R9)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 16(CX), Y8
-	VDIVPD       Y8, Y4, Y4
-	VDIVPD       Y8, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 8(R10)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 16(R10)(SI*8), Y8
-	VMULPD       Y4, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VDIVPD       Y8, Y6, Y6
-	VDIVPD       Y8, Y7, Y7
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      Y3, 288(AX)
-	VMOVUPS      Y4, 512(AX)
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      Y6, 768(AX)
-	VMOVUPS      Y7, 800(AX)
-	MOVQ         sums_base+0(FP), AX
-	MOVQ         terms_base+56(FP), CX
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	MOVQ         factors_base+24(FP), DX
-	MOVQ         stride+48(FP), BX
-	XORL         SI, SI
-	MOVQ         DX, DI
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	MOVQ         DX, R8
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      256(AX), Y2
-	VMOVUPS      288(AX), Y3
-	MOVQ         DX, R9
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      512(AX), Y4
-	VMOVUPS      544(AX), Y5
-	MOVQ         DX, R10
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      768(AX), Y6
-	VMOVUPS      800(AX), Y7
-	MOVQ         terms_len+64(FP), DX
-	TESTQ        DX, DX
-	JLE          done87
-
-again88:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again88
-
-done87:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Y8
-	VDIVPD       Y8, Y0, Y0
-	VDIVPD       Y8, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y3, Y3
-	VBROADCASTSD 8(CX), Y8
-	VDIVPD       Y8, Y2, Y2
-	VDIVPD       Y8, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 8(R9)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 16(CX), Y8
-	VDIVPD       Y8, Y4, Y4
-	VDIVPD       Y8, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 8(R10)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 16(R10)(SI*8), Y8
-	VMULPD       Y4, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VDIVPD       Y8, Y6, Y6
-	VDIVPD       Y8, Y7, Y7
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      Y3, 288(AX)
-	VMOVUPS      Y4, 512(AX)
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      Y6, 768(AX)
-	VMOVUPS      Y7, 800(AX)
-	MOVQ         sums_base+0(FP), AX
-	MOVQ         terms_base+56(FP), CX
-	ADDQ         $+128, AX
-	ADDQ         $+128, CX
-	MOVQ         factors_base+24(FP), DX
-	MOVQ         stride+48(FP), BX
-	XORL         SI, SI
-	MOVQ         DX, DI
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	MOVQ         DX, R8
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      256(AX), Y2
-	VMOVUPS      288(AX), Y3
-	MOVQ         DX, R9
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      512(AX), Y4
-	VMOVUPS      544(AX), Y5
-	MOVQ         DX, R10
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      768(AX), Y6
-	VMOVUPS      800(AX), Y7
-	MOVQ         terms_len+64(FP), DX
-	TESTQ        DX, DX
-	JLE          done89
-
-again90:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again90
-
-done89:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Y8
-	VDIVPD       Y8, Y0, Y0
-	VDIVPD       Y8, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y3, Y3
-	VBROADCASTSD 8(CX), Y8
-	VDIVPD       Y8, Y2, Y2
-	VDIVPD       Y8, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 8(R9)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 16(CX), Y8
-	VDIVPD       Y8, Y4, Y4
-	VDIVPD       Y8, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 8(R10)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 16(R10)(SI*8), Y8
-	VMULPD       Y4, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VDIVPD       Y8, Y6, Y6
-	VDIVPD       Y8, Y7, Y7
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      Y3, 288(AX)
-	VMOVUPS      Y4, 512(AX)
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      Y6, 768(AX)
-	VMOVUPS      Y7, 800(AX)
-	MOVQ         sums_base+0(FP), AX
-	MOVQ         terms_base+56(FP), CX
-	ADDQ         $+192, AX
-	ADDQ         $+192, CX
-	MOVQ         factors_base+24(FP), DX
-	MOVQ         stride+48(FP), BX
-	XORL         SI, SI
-	MOVQ         DX, DI
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	MOVQ         DX, R8
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      256(AX), Y2
-	VMOVUPS      288(AX), Y3
-	MOVQ         DX, R9
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      512(AX), Y4
-	VMOVUPS      544(AX), Y5
-	MOVQ         DX, R10
-	LEAQ         (DX)(BX*8), DX
-	VMOVUPS      768(AX), Y6
-	VMOVUPS      800(AX), Y7
-	MOVQ         terms_len+64(FP), DX
-	TESTQ        DX, DX
-	JLE          done91
-
-again92:
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSD (DI)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again92
-
-done91:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Y8
-	VDIVPD       Y8, Y0, Y0
-	VDIVPD       Y8, Y1, Y1
-	VBROADCASTSD (R8)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y3, Y3
-	VBROADCASTSD 8(CX), Y8
-	VDIVPD       Y8, Y2, Y2
-	VDIVPD       Y8, Y3, Y3
-	VBROADCASTSD (R9)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 8(R9)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VBROADCASTSD 16(CX), Y8
-	VDIVPD       Y8, Y4, Y4
-	VDIVPD       Y8, Y5, Y5
-	VBROADCASTSD (R10)(SI*8), Y8
-	VMULPD       Y0, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 8(R10)(SI*8), Y8
-	VMULPD       Y2, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y3, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 16(R10)(SI*8), Y8
-	VMULPD       Y4, Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VDIVPD       Y8, Y6, Y6
-	VDIVPD       Y8, Y7, Y7
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      Y3, 288(AX)
-	VMOVUPS      Y4, 512(AX)
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      Y6, 768(AX)
-	VMOVUPS      Y7, 800(AX)
-	VZEROUPPER
-	RET
-
-// func tabulateSignsAVX2(table *[64][8]float64, terms *[6]*[8]float64)
-// Requires: AVX
-TEXT ·tabulateSignsAVX2(SB), NOSPLIT, $0-16
-	MOVQ    table+0(FP), AX
-	MOVQ    terms+8(FP), CX
-	MOVQ    (CX), DX
-	VMOVUPS (DX), Y0
-	MOVQ    8(CX), DX
-	VMOVUPS (DX), Y1
-	MOVQ    16(CX), DX
-	VMOVUPS (DX), Y2
-	MOVQ    24(CX), DX
-	VMOVUPS (DX), Y3
-	MOVQ    32(CX), DX
-	VMOVUPS (DX), Y4
-	MOVQ    40(CX), DX
-	VMOVUPS (DX), Y5
-	VXORPS  Y6, Y6, Y6
-	VSUBPD  Y0, Y6, Y7
-	VSUBPD  Y1, Y7, Y8
-	VSUBPD  Y2, Y8, Y9
-	VSUBPD  Y3, Y9, Y10
-	VSUBPD  Y4, Y10, Y11
-	VSUBPD  Y5, Y11, Y12
-	VMOVUPS Y12, (AX)
-	VADDPD  Y5, Y11, Y11
-	VMOVUPS Y11, 2048(AX)
-	VADDPD  Y4, Y10, Y10
-	VSUBPD  Y5, Y10, Y11
-	VMOVUPS Y11, 1024(AX)
-	VADDPD  Y5, Y10, Y10
-	VMOVUPS Y10, 3072(AX)
-	VADDPD  Y3, Y9, Y9
-	VSUBPD  Y4, Y9, Y10
-	VSUBPD  Y5, Y10, Y11
-	VMOVUPS Y11, 512(AX)
-	VADDPD  Y5, Y10, Y10
-	VMOVUPS Y10, 2560(AX)
-	VADDPD  Y4, Y9, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 1536(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 3584(AX)
-	VADDPD  Y2, Y8, Y8
-	VSUBPD  Y3, Y8, Y9
-	VSUBPD  Y4, Y9, Y10
-	VSUBPD  Y5, Y10, Y11
-	VMOVUPS Y11, 256(AX)
-	VADDPD  Y5, Y10, Y10
-	VMOVUPS Y10, 2304(AX)
-	VADDPD  Y4, Y9, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 1280(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 3328(AX)
-	VADDPD  Y3, Y8, Y8
-	VSUBPD  Y4, Y8, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 768(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 2816(AX)
-	VADDPD  Y4, Y8, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 1792(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 3840(AX)
-	VADDPD  Y1, Y7, Y7
-	VSUBPD  Y2, Y7, Y8
-	VSUBPD  Y3, Y8, Y9
-	VSUBPD  Y4, Y9, Y10
-	VSUBPD  Y5, Y10, Y11
-	VMOVUPS Y11, 128(AX)
-	VADDPD  Y5, Y10, Y10
-	VMOVUPS Y10, 2176(AX)
-	VADDPD  Y4, Y9, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 1152(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 3200(AX)
-	VADDPD  Y3, Y8, Y8
-	VSUBPD  Y4, Y8, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 640(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 2688(AX)
-	VADDPD  Y4, Y8, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 1664(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 3712(AX)
-	VADDPD  Y2, Y7, Y7
-	VSUBPD  Y3, Y7, Y8
-	VSUBPD  Y4, Y8, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 384(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 2432(AX)
-	VADDPD  Y4, Y8, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 1408(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 3456(AX)
-	VADDPD  Y3, Y7, Y7
-	VSUBPD  Y4, Y7, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 896(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 2944(AX)
-	VADDPD  Y4, Y7, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 1920(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 3968(AX)
-	VADDPD  Y0, Y6, Y0
-	VSUBPD  Y1, Y0, Y6
-	VSUBPD  Y2, Y6, Y7
-	VSUBPD  Y3, Y7, Y8
-	VSUBPD  Y4, Y8, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 64(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 2112(AX)
-	VADDPD  Y4, Y8, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 1088(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 3136(AX)
-	VADDPD  Y3, Y7, Y7
-	VSUBPD  Y4, Y7, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 576(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 2624(AX)
-	VADDPD  Y4, Y7, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 1600(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 3648(AX)
-	VADDPD  Y2, Y6, Y6
-	VSUBPD  Y3, Y6, Y7
-	VSUBPD  Y4, Y7, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 320(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 2368(AX)
-	VADDPD  Y4, Y7, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 1344(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 3392(AX)
-	VADDPD  Y3, Y6, Y6
-	VSUBPD  Y4, Y6, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 832(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 2880(AX)
-	VADDPD  Y4, Y6, Y6
-	VSUBPD  Y5, Y6, Y7
-	VMOVUPS Y7, 1856(AX)
-	VADDPD  Y5, Y6, Y6
-	VMOVUPS Y6, 3904(AX)
-	VADDPD  Y1, Y0, Y0
-	VSUBPD  Y2, Y0, Y1
-	VSUBPD  Y3, Y1, Y6
-	VSUBPD  Y4, Y6, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 192(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 2240(AX)
-	VADDPD  Y4, Y6, Y6
-	VSUBPD  Y5, Y6, Y7
-	VMOVUPS Y7, 1216(AX)
-	VADDPD  Y5, Y6, Y6
-	VMOVUPS Y6, 3264(AX)
-	VADDPD  Y3, Y1, Y1
-	VSUBPD  Y4, Y1, Y6
-	VSUBPD  Y5, Y6, Y7
-	VMOVUPS Y7, 704(AX)
-	VADDPD  Y5, Y6, Y6
-	VMOVUPS Y6, 2752(AX)
-	VADDPD  Y4, Y1, Y1
-	VSUBPD  Y5, Y1, Y6
-	VMOVUPS Y6, 1728(AX)
-	VADDPD  Y5, Y1, Y1
-	VMOVUPS Y1, 3776(AX)
-	VADDPD  Y2, Y0, Y0
-	VSUBPD  Y3, Y0, Y1
-	VSUBPD  Y4, Y1, Y2
-	VSUBPD  Y5, Y2, Y6
-	VMOVUPS Y6, 448(AX)
-	VADDPD  Y5, Y2, Y2
-	VMOVUPS Y2, 2496(AX)
-	VADDPD  Y4, Y1, Y1
-	VSUBPD  Y5, Y1, Y2
-	VMOVUPS Y2, 1472(AX)
-	VADDPD  Y5, Y1, Y1
-	VMOVUPS Y1, 3520(AX)
-	VADDPD  Y3, Y0, Y0
-	VSUBPD  Y4, Y0, Y1
-	VSUBPD  Y5, Y1, Y2
-	VMOVUPS Y2, 960(AX)
-	VADDPD  Y5, Y1, Y1
-	VMOVUPS Y1, 3008(AX)
-	VADDPD  Y4, Y0, Y0
-	VSUBPD  Y5, Y0, Y1
-	VMOVUPS Y1, 1984(AX)
-	VADDPD  Y5, Y0, Y0
-	VMOVUPS Y0, 4032(AX)
-	MOVQ    (CX), DX
-	VMOVUPS 32(DX), Y0
-	MOVQ    8(CX), DX
-	VMOVUPS 32(DX), Y1
-	MOVQ    16(CX), DX
-	VMOVUPS 32(DX), Y2
-	MOVQ    24(CX), DX
-	VMOVUPS 32(DX), Y3
-	MOVQ    32(CX), DX
-	VMOVUPS 32(DX), Y4
-	MOVQ    40(CX), CX
-	VMOVUPS 32(CX), Y5
-	VXORPS  Y6, Y6, Y6
-	VSUBPD  Y0, Y6, Y7
-	VSUBPD  Y1, Y7, Y8
-	VSUBPD  Y2, Y8, Y9
-	VSUBPD  Y3, Y9, Y10
-	VSUBPD  Y4, Y10, Y11
-	VSUBPD  Y5, Y11, Y12
-	VMOVUPS Y12, 32(AX)
-	VADDPD  Y5, Y11, Y11
-	VMOVUPS Y11, 2080(AX)
-	VADDPD  Y4, Y10, Y10
-	VSUBPD  Y5, Y10, Y11
-	VMOVUPS Y11, 1056(AX)
-	VADDPD  Y5, Y10, Y10
-	VMOVUPS Y10, 3104(AX)
-	VADDPD  Y3, Y9, Y9
-	VSUBPD  Y4, Y9, Y10
-	VSUBPD  Y5, Y10, Y11
-	VMOVUPS Y11, 544(AX)
-	VADDPD  Y5, Y10, Y10
-	VMOVUPS Y10, 2592(AX)
-	VADDPD  Y4, Y9, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 1568(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 3616(AX)
-	VADDPD  Y2, Y8, Y8
-	VSUBPD  Y3, Y8, Y9
-	VSUBPD  Y4, Y9, Y10
-	VSUBPD  Y5, Y10, Y11
-	VMOVUPS Y11, 288(AX)
-	VADDPD  Y5, Y10, Y10
-	VMOVUPS Y10, 2336(AX)
-	VADDPD  Y4, Y9, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 1312(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 3360(AX)
-	VADDPD  Y3, Y8, Y8
-	VSUBPD  Y4, Y8, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 800(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 2848(AX)
-	VADDPD  Y4, Y8, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 1824(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 3872(AX)
-	VADDPD  Y1, Y7, Y7
-	VSUBPD  Y2, Y7, Y8
-	VSUBPD  Y3, Y8, Y9
-	VSUBPD  Y4, Y9, Y10
-	VSUBPD  Y5, Y10, Y11
-	VMOVUPS Y11, 160(AX)
-	VADDPD  Y5, Y10, Y10
-	VMOVUPS Y10, 2208(AX)
-	VADDPD  Y4, Y9, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 1184(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 3232(AX)
-	VADDPD  Y3, Y8, Y8
-	VSUBPD  Y4, Y8, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 672(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 2720(AX)
-	VADDPD  Y4, Y8, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 1696(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 3744(AX)
-	VADDPD  Y2, Y7, Y7
-	VSUBPD  Y3, Y7, Y8
-	VSUBPD  Y4, Y8, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 416(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 2464(AX)
-	VADDPD  Y4, Y8, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 1440(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 3488(AX)
-	VADDPD  Y3, Y7, Y7
-	VSUBPD  Y4, Y7, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 928(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 2976(AX)
-	VADDPD  Y4, Y7, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 1952(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 4000(AX)
-	VADDPD  Y0, Y6, Y0
-	VSUBPD  Y1, Y0, Y6
-	VSUBPD  Y2, Y6, Y7
-	VSUBPD  Y3, Y7, Y8
-	VSUBPD  Y4, Y8, Y9
-	VSUBPD  Y5, Y9, Y10
-	VMOVUPS Y10, 96(AX)
-	VADDPD  Y5, Y9, Y9
-	VMOVUPS Y9, 2144(AX)
-	VADDPD  Y4, Y8, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 1120(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 3168(AX)
-	VADDPD  Y3, Y7, Y7
-	VSUBPD  Y4, Y7, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 608(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 2656(AX)
-	VADDPD  Y4, Y7, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 1632(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 3680(AX)
-	VADDPD  Y2, Y6, Y6
-	VSUBPD  Y3, Y6, Y7
-	VSUBPD  Y4, Y7, Y8
-	VSUBPD  Y5, Y8, Y9
-	VMOVUPS Y9, 352(AX)
-	VADDPD  Y5, Y8, Y8
-	VMOVUPS Y8, 2400(AX)
-	VADDPD  Y4, Y7, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 1376(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 3424(AX)
-	VADDPD  Y3, Y6, Y6
-	VSUBPD  Y4, Y6, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 864(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 2912(AX)
-	VADDPD  Y4, Y6, Y6
-	VSUBPD  Y5, Y6, Y7
-	VMOVUPS Y7, 1888(AX)
-	VADDPD  Y5, Y6, Y6
-	VMOVUPS Y6, 3936(AX)
-	VADDPD  Y1, Y0, Y0
-	VSUBPD  Y2, Y0, Y1
-	VSUBPD  Y3, Y1, Y6
-	VSUBPD  Y4, Y6, Y7
-	VSUBPD  Y5, Y7, Y8
-	VMOVUPS Y8, 224(AX)
-	VADDPD  Y5, Y7, Y7
-	VMOVUPS Y7, 2272(AX)
-	VADDPD  Y4, Y6, Y6
-	VSUBPD  Y5, Y6, Y7
-	VMOVUPS Y7, 1248(AX)
-	VADDPD  Y5, Y6, Y6
-	VMOVUPS Y6, 3296(AX)
-	VADDPD  Y3, Y1, Y1
-	VSUBPD  Y4, Y1, Y6
-	VSUBPD  Y5, Y6, Y7
-	VMOVUPS Y7, 736(AX)
-	VADDPD  Y5, Y6, Y6
-	VMOVUPS Y6, 2784(AX)
-	VADDPD  Y4, Y1, Y1
-	VSUBPD  Y5, Y1, Y6
-	VMOVUPS Y6, 1760(AX)
-	VADDPD  Y5, Y1, Y1
-	VMOVUPS Y1, 3808(AX)
-	VADDPD  Y2, Y0, Y0
-	VSUBPD  Y3, Y0, Y1
-	VSUBPD  Y4, Y1, Y2
-	VSUBPD  Y5, Y2, Y6
-	VMOVUPS Y6, 480(AX)
-	VADDPD  Y5, Y2, Y2
-	VMOVUPS Y2, 2528(AX)
-	VADDPD  Y4, Y1, Y1
-	VSUBPD  Y5, Y1, Y2
-	VMOVUPS Y2, 1504(AX)
-	VADDPD  Y5, Y1, Y1
-	VMOVUPS Y1, 3552(AX)
-	VADDPD  Y3, Y0, Y0
-	VSUBPD  Y4, Y0, Y1
-	VSUBPD  Y5, Y1, Y2
-	VMOVUPS Y2, 992(AX)
-	VADDPD  Y5, Y1, Y1
-	VMOVUPS Y1, 3040(AX)
-	VADDPD  Y4, Y0, Y0
-	VSUBPD  Y5, Y0, Y1
-	VMOVUPS Y1, 2016(AX)
-	VADDPD  Y5, Y0, Y0
-	VMOVUPS Y0, 4064(AX)
-	VZEROUPPER
-	RET
-
-// func addEntriesAVX2(sums [][8]float64, codes [][8]uint16, tables [][64][8]float64)
-// Requires: AVX
-TEXT ·addEntriesAVX2(SB), NOSPLIT, $0-72
-	MOVQ  sums_base+0(FP), AX
-	MOVQ  codes_base+24(FP), CX
-	MOVQ  tables_base+48(FP), DX
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+1
-	JNE   other93
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done94
-
-again95:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    (CX), SI
-	MOVWLZX SI, SI
-	VADDPD  (DX)(SI*1), Y0, Y0
-	VADDPD  32(DX)(SI*1), Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again95
-
-done94:
-other93:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+2
-	JNE   other96
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done97
-
-again98:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Y0, Y0
-	VADDPD  32(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  4096(DX)(SI*1), Y0, Y0
-	VADDPD  4128(DX)(SI*1), Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again98
-
-done97:
-other96:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+3
-	JNE   other99
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done100
-
-again101:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Y0, Y0
-	VADDPD  32(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Y0, Y0
-	VADDPD  4128(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  8192(DX)(SI*1), Y0, Y0
-	VADDPD  8224(DX)(SI*1), Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again101
-
-done100:
-other99:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+4
-	JNE   other102
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done103
-
-again104:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Y0, Y0
-	VADDPD  32(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Y0, Y0
-	VADDPD  4128(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Y0, Y0
-	VADDPD  8224(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Y0, Y0
-	VADDPD  12320(DX)(SI*1), Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again104
-
-done103:
-other102:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+5
-	JNE   other105
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done106
-
-again107:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Y0, Y0
-	VADDPD  32(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Y0, Y0
-	VADDPD  4128(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Y0, Y0
-	VADDPD  8224(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Y0, Y0
-	VADDPD  12320(DX)(SI*1), Y1, Y1
-	MOVQ    8(CX), SI
-	MOVWLZX SI, SI
-	VADDPD  16384(DX)(SI*1), Y0, Y0
-	VADDPD  16416(DX)(SI*1), Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again107
-
-done106:
-other105:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+6
-	JNE   other108
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done109
-
-again110:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Y0, Y0
-	VADDPD  32(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Y0, Y0
-	VADDPD  4128(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Y0, Y0
-	VADDPD  8224(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Y0, Y0
-	VADDPD  12320(DX)(SI*1), Y1, Y1
-	MOVQ    8(CX), SI
-	MOVWLZX SI, DI
-	VADDPD  16384(DX)(DI*1), Y0, Y0
-	VADDPD  16416(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  20480(DX)(SI*1), Y0, Y0
-	VADDPD  20512(DX)(SI*1), Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again110
-
-done109:
-other108:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+7
-	JNE   other111
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done112
-
-again113:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Y0, Y0
-	VADDPD  32(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Y0, Y0
-	VADDPD  4128(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Y0, Y0
-	VADDPD  8224(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Y0, Y0
-	VADDPD  12320(DX)(SI*1), Y1, Y1
-	MOVQ    8(CX), SI
-	MOVWLZX SI, DI
-	VADDPD  16384(DX)(DI*1), Y0, Y0
-	VADDPD  16416(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  20480(DX)(DI*1), Y0, Y0
-	VADDPD  20512(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  24576(DX)(SI*1), Y0, Y0
-	VADDPD  24608(DX)(SI*1), Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again113
-
-done112:
-other111:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+8
-	JNE   other114
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done115
-
-again116:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Y0, Y0
-	VADDPD  32(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Y0, Y0
-	VADDPD  4128(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Y0, Y0
-	VADDPD  8224(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Y0, Y0
-	VADDPD  12320(DX)(SI*1), Y1, Y1
-	MOVQ    8(CX), SI
-	MOVWLZX SI, DI
-	VADDPD  16384(DX)(DI*1), Y0, Y0
-	VADDPD  16416(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  20480(DX)(DI*1), Y0, Y0
-	VADDPD  20512(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  24576(DX)(DI*1), Y0, Y0
-	VADDPD  24608(DX)(DI*1), Y1, Y1
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  28672(DX)(SI*1), Y0, Y0
-	VADDPD  28704(DX)(SI*1), Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again116
-
-done115:
-other114:
-	VZEROUPPER
-	RET
-
-// func scaleStripAVX2(values *[32]float64, factor float64)
-// Requires: AVX
-TEXT ·scaleStripAVX2(SB), NOSPLIT, $0-16
-	MOVQ         values+0(FP), AX
-	VBROADCASTSD factor+8(FP), Y0
-	VMULPD       (AX), Y0, Y1
-	VMOVUPS      Y1, (AX)
-	VMULPD       32(AX), Y0, Y1
-	VMOVUPS      Y1, 32(AX)
-	VMULPD       64(AX), Y0, Y1
-	VMOVUPS      Y1, 64(AX)
-	VMULPD       96(AX), Y0, Y1
-	VMOVUPS      Y1, 96(AX)
-	VMULPD       128(AX), Y0, Y1
-	VMOVUPS      Y1, 128(AX)
-	VMULPD       160(AX), Y0, Y1
-	VMOVUPS      Y1, 160(AX)
-	VMULPD       192(AX), Y0, Y1
-	VMOVUPS      Y1, 192(AX)
-	VMULPD       224(AX), Y0, Y0
-	VMOVUPS      Y0, 224(AX)
-	VZEROUPPER
-	RET
-
-// func roundBlocksAVX2(dst [][64]int32, stride int, weights [][64]float32, scale float64) (sum int32)
-// Requires: AVX, AVX2
-TEXT ·roundBlocksAVX2(SB), NOSPLIT, $0-68
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         stride+24(FP), CX
-	SHLQ         $0x08, CX
-	MOVQ         weights_base+32(FP), DX
-	VBROADCASTSD scale+56(FP), Y0
-	VXORPS       Y1, Y1, Y1
-	VXORPS       Y2, Y2, Y2
-	MOVQ         weights_len+40(FP), BX
-	TESTQ        BX, BX
-	JLE          done117
-
-again118:
-	VCVTPS2PD  (DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, (AX)
-	VPADDD     Y3, Y1, Y1
-	VCVTPS2PD  16(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 16(AX)
-	VPADDD     Y3, Y2, Y2
-	VCVTPS2PD  32(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 32(AX)
-	VPADDD     Y3, Y1, Y1
-	VCVTPS2PD  48(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 48(AX)
-	VPADDD     Y3, Y2, Y2
-	VCVTPS2PD  64(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 64(AX)
-	VPADDD     Y3, Y1, Y1
-	VCVTPS2PD  80(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 80(AX)
-	VPADDD     Y3, Y2, Y2
-	VCVTPS2PD  96(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 96(AX)
-	VPADDD     Y3, Y1, Y1
-	VCVTPS2PD  112(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 112(AX)
-	VPADDD     Y3, Y2, Y2
-	VCVTPS2PD  128(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 128(AX)
-	VPADDD     Y3, Y1, Y1
-	VCVTPS2PD  144(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 144(AX)
-	VPADDD     Y3, Y2, Y2
-	VCVTPS2PD  160(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 160(AX)
-	VPADDD     Y3, Y1, Y1
-	VCVTPS2PD  176(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 176(AX)
-	VPADDD     Y3, Y2, Y2
-	VCVTPS2PD  192(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 192(AX)
-	VPADDD     Y3, Y1, Y1
-	VCVTPS2PD  208(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 208(AX)
-	VPADDD     Y3, Y2, Y2
-	VCVTPS2PD  224(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 224(AX)
-	VPADDD     Y3, Y1, Y1
-	VCVTPS2PD  240(DX), Y3
-	VMULPD     Y0, Y3, Y3
-	VCVTPD2DQY Y3, X3
-	VMOVUPS    X3, 240(AX)
-	VPADDD     Y3, Y2, Y2
-	ADDQ       $+256, DX
-	ADDQ       CX, AX
-	SUBQ       $+1, BX
-	JG         again118
-
-done117:
-	VPADDD       Y1, Y2, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPADDD       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VPADDD       X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VPADDD       X1, X0, X0
-	VMOVD        X0, AX
-	MOVL         AX, sum+64(FP)
-	VZEROUPPER
-	RET
-
-// func overlapsAVX512(dst []int32, rows []uint64, state []uint64, n int32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VPOPCNTDQ
-TEXT ·overlapsAVX512(SB), NOSPLIT, $0-76
-	VBROADCASTSS n+72(FP), Z0
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         rows_base+24(FP), CX
-	MOVQ         state_len+56(FP), DX
-	SHLQ         $0x03, DX
-	LEAQ         (DX)(DX*2), BX
-	MOVQ         dst_len+8(FP), SI
-	TESTQ        SI, SI
-	JLE          done119
-
-again120:
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   state_base+48(FP), DI
-	MOVQ   DX, R8
-	TESTQ  R8, R8
-	JLE    done121
-
-again122:
-	VMOVUPS  (DI), Z5
-	VXORPS   (CX), Z5, Z6
-	VPOPCNTQ Z6, Z6
-	VPADDD   Z6, Z1, Z1
-	VXORPS   (CX)(DX*1), Z5, Z6
-	VPOPCNTQ Z6, Z6
-	VPADDD   Z6, Z2, Z2
-	VXORPS   (CX)(DX*2), Z5, Z6
-	VPOPCNTQ Z6, Z6
-	VPADDD   Z6, Z3, Z3
-	VXORPS   (CX)(BX*1), Z5, Z5
-	VPOPCNTQ Z5, Z5
-	VPADDD   Z5, Z4, Z4
-	ADDQ     $+64, CX
-	ADDQ     $+64, DI
-	SUBQ     $+64, R8
-	JG       again122
-
-done121:
-	VPSLLQ        $0x20, Z2, Z2
-	VORPS         Z2, Z1, Z1
-	VPSLLQ        $0x20, Z4, Z2
-	VORPS         Z2, Z3, Z3
-	VUNPCKLPD     Z3, Z1, Z2
-	VUNPCKHPD     Z3, Z1, Z1
-	VPADDD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z1, Y2
-	VPADDD        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
-	VPADDD        X1, X2, X2
-	VPADDD        X2, X2, X2
-	VPSUBD        X2, X0, X2
-	VMOVDQU       X2, (AX)
-	ADDQ          BX, CX
-	ADDQ          $+16, AX
-	SUBQ          $+4, SI
-	JG            again120
-
-done119:
 	VZEROUPPER
 	RET
 
@@ -4602,9 +2075,9 @@ TEXT ·tabulateNarrowAVX512(SB), NOSPLIT, $0-48
 	VXORPS  Z3, Z3, Z3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done123
+	JLE     done57
 
-again124:
+again58:
 	VMOVUPS     (CX), Z4
 	VPMINSD     Z3, Z4, Z5
 	VPSHUFD     $0x4e, Z5, Z6
@@ -4633,9 +2106,9 @@ again124:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again124
+	JG          again58
 
-done123:
+done57:
 	VZEROUPPER
 	RET
 
@@ -4650,9 +2123,9 @@ TEXT ·tabulateWideAVX512(SB), NOSPLIT, $0-48
 	VXORPS  Z3, Z3, Z3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done125
+	JLE     done59
 
-again126:
+again60:
 	VMOVUPS     (CX), Z4
 	VPMINSD     Z3, Z4, Z5
 	VPSHUFD     $0x4e, Z5, Z6
@@ -4685,9 +2158,9 @@ again126:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again126
+	JG          again60
 
-done125:
+done59:
 	VZEROUPPER
 	RET
 
@@ -4699,18 +2172,18 @@ TEXT ·quantiseAVX512(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Z0
 	MOVQ         dst_len+8(FP), DX
 	TESTQ        DX, DX
-	JLE          done127
+	JLE          done61
 
-again128:
+again62:
 	VMULPS    (CX), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VMOVUPS   Z1, (AX)
 	ADDQ      $+64, AX
 	ADDQ      $+64, CX
 	SUBQ      $+16, DX
-	JG        again128
+	JG        again62
 
-done127:
+done61:
 	VZEROUPPER
 	RET
 
@@ -4725,9 +2198,9 @@ TEXT ·hebbianFieldsAVX512(SB), NOSPLIT, $0-104
 	VBROADCASTSS shift+100(FP), Z1
 	MOVQ         fields_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done129
+	JLE          done63
 
-again130:
+again64:
 	VCVTDQ2PS (CX), Z2
 	VMULPS    Z0, Z2, Z2
 	VADDPS    Z1, Z2, Z2
@@ -4740,9 +2213,9 @@ again130:
 	ADDQ      $+64, DX
 	ADDQ      $+64, BX
 	SUBQ      $+16, SI
-	JG        again130
+	JG        again64
 
-done129:
+done63:
 	VZEROUPPER
 	RET
 
@@ -4758,9 +2231,9 @@ TEXT ·addColumnsAVX512(SB), NOSPLIT, $0-96
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done131
+	JLE     done65
 
-again132:
+again66:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -4770,15 +2243,15 @@ again132:
 	VPADDD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again132
+	JG     again66
 
-done131:
+done65:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done133
+	JLE   done67
 
-again134:
+again68:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -4788,9 +2261,9 @@ again134:
 	VPSUBD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again134
+	JG     again68
 
-done133:
+done67:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4824,9 +2297,9 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
 	VXORPS Z11, Z11, Z11
 	MOVQ   panel_len+32(FP), R10
 	TESTQ  R10, R10
-	JLE    done135
+	JLE    done69
 
-again136:
+again70:
 	PREFETCHT0   1536(R8)
 	PREFETCHT0   1600(R8)
 	VMOVUPS      (R8), Z12
@@ -4918,9 +2391,9 @@ again136:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again136
+	JG           again70
 
-done135:
+done69:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
@@ -4958,9 +2431,9 @@ TEXT ·relaxSigmoidAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again138:
+again72:
 	CMPQ      BX, $+192
-	JLT       done137
+	JLT       done71
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5396,12 +2869,12 @@ again138:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again138
+	JMP       again72
 
-done137:
-again140:
+done71:
+again74:
 	CMPQ      BX, $+128
-	JLT       done139
+	JLT       done73
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5697,13 +3170,13 @@ again140:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again140
+	JMP       again74
 
-done139:
+done73:
 	TESTQ BX, BX
-	JLE   done141
+	JLE   done75
 
-again142:
+again76:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -5859,9 +3332,9 @@ again142:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again142
+	JG        again76
 
-done141:
+done75:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -5880,9 +3353,9 @@ TEXT ·relaxLinearAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again144:
+again78:
 	CMPQ      BX, $+192
-	JLT       done143
+	JLT       done77
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -6056,12 +3529,12 @@ again144:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again144
+	JMP       again78
 
-done143:
-again146:
+done77:
+again80:
 	CMPQ      BX, $+128
-	JLT       done145
+	JLT       done79
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -6179,13 +3652,13 @@ again146:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again146
+	JMP       again80
 
-done145:
+done79:
 	TESTQ BX, BX
-	JLE   done147
+	JLE   done81
 
-again148:
+again82:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -6247,9 +3720,9 @@ again148:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again148
+	JG        again82
 
-done147:
+done81:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -6268,9 +3741,9 @@ TEXT ·relaxStepAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again150:
+again84:
 	CMPQ      BX, $+192
-	JLT       done149
+	JLT       done83
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -6442,12 +3915,12 @@ again150:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again150
+	JMP       again84
 
-done149:
-again152:
+done83:
+again86:
 	CMPQ      BX, $+128
-	JLT       done151
+	JLT       done85
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -6563,13 +4036,13 @@ again152:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again152
+	JMP       again86
 
-done151:
+done85:
 	TESTQ BX, BX
-	JLE   done153
+	JLE   done87
 
-again154:
+again88:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -6629,1074 +4102,10 @@ again154:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again154
+	JG        again88
 
-done153:
+done87:
 	VMOVUPS Z0, (DX)
-	VZEROUPPER
-	RET
-
-// func addProductsAVX512(sums [][32]float64, factors []float64, stride int, terms [][32]float64)
-// Requires: AVX, AVX512F
-TEXT ·addProductsAVX512(SB), NOSPLIT, $0-80
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+0, AX
-	ADDQ    $+0, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done155
-
-again156:
-	VMOVUPS      (CX), Z4
-	VMOVUPS      64(CX), Z5
-	VMOVUPS      128(CX), Z6
-	VMOVUPS      192(CX), Z7
-	VBROADCASTSD (DI)(SI*8), Z8
-	VMULPD       Z4, Z8, Z4
-	VADDPD       Z4, Z0, Z0
-	VMULPD       Z5, Z8, Z4
-	VADDPD       Z4, Z1, Z1
-	VMULPD       Z6, Z8, Z4
-	VADDPD       Z4, Z2, Z2
-	VMULPD       Z7, Z8, Z4
-	VADDPD       Z4, Z3, Z3
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again156
-
-done155:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	VZEROUPPER
-	RET
-
-// func addProducts4AVX512(sums [][32]float64, factors []float64, stride int, terms [][32]float64)
-// Requires: AVX, AVX512F
-TEXT ·addProducts4AVX512(SB), NOSPLIT, $0-80
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+0, AX
-	ADDQ    $+0, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 448(AX), Z7
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Z8
-	VMOVUPS 576(AX), Z9
-	VMOVUPS 640(AX), Z10
-	VMOVUPS 704(AX), Z11
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Z12
-	VMOVUPS 832(AX), Z13
-	VMOVUPS 896(AX), Z14
-	VMOVUPS 960(AX), Z15
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done157
-
-again158:
-	VMOVUPS      (CX), Z16
-	VMOVUPS      64(CX), Z17
-	VMOVUPS      128(CX), Z18
-	VMOVUPS      192(CX), Z19
-	VBROADCASTSD (DI)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z0, Z0
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z1, Z1
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z2, Z2
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z3, Z3
-	VBROADCASTSD (R8)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z4, Z4
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z5, Z5
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z6, Z6
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z7, Z7
-	VBROADCASTSD (R9)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z8, Z8
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z9, Z9
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z10, Z10
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z11, Z11
-	VBROADCASTSD (R10)(SI*8), Z20
-	VMULPD       Z16, Z20, Z16
-	VADDPD       Z16, Z12, Z12
-	VMULPD       Z17, Z20, Z16
-	VADDPD       Z16, Z13, Z13
-	VMULPD       Z18, Z20, Z16
-	VADDPD       Z16, Z14, Z14
-	VMULPD       Z19, Z20, Z16
-	VADDPD       Z16, Z15, Z15
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again158
-
-done157:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	VMOVUPS Z4, 256(AX)
-	VMOVUPS Z5, 320(AX)
-	VMOVUPS Z6, 384(AX)
-	VMOVUPS Z7, 448(AX)
-	VMOVUPS Z8, 512(AX)
-	VMOVUPS Z9, 576(AX)
-	VMOVUPS Z10, 640(AX)
-	VMOVUPS Z11, 704(AX)
-	VMOVUPS Z12, 768(AX)
-	VMOVUPS Z13, 832(AX)
-	VMOVUPS Z14, 896(AX)
-	VMOVUPS Z15, 960(AX)
-	VZEROUPPER
-	RET
-
-// func solveByMultiplyingAVX512(sums [][32]float64, factors []float64, stride int, terms [][32]float64, scales []float64)
-// Requires: AVX, AVX512F
-TEXT ·solveByMultiplyingAVX512(SB), NOSPLIT, $0-104
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+0, AX
-	ADDQ    $+0, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 448(AX), Z7
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Z8
-	VMOVUPS 576(AX), Z9
-	VMOVUPS 640(AX), Z10
-	VMOVUPS 704(AX), Z11
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Z12
-	VMOVUPS 832(AX), Z13
-	VMOVUPS 896(AX), Z14
-	VMOVUPS 960(AX), Z15
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done159
-
-again160:
-	VMOVUPS      (CX), Z16
-	VMOVUPS      64(CX), Z17
-	VMOVUPS      128(CX), Z18
-	VMOVUPS      192(CX), Z19
-	VBROADCASTSD (DI)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z0, Z0
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z1, Z1
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z2, Z2
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z3, Z3
-	VBROADCASTSD (R8)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z4, Z4
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z5, Z5
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z6, Z6
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z7, Z7
-	VBROADCASTSD (R9)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z8, Z8
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z9, Z9
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z10, Z10
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z11, Z11
-	VBROADCASTSD (R10)(SI*8), Z20
-	VMULPD       Z16, Z20, Z16
-	VADDPD       Z16, Z12, Z12
-	VMULPD       Z17, Z20, Z16
-	VADDPD       Z16, Z13, Z13
-	VMULPD       Z18, Z20, Z16
-	VADDPD       Z16, Z14, Z14
-	VMULPD       Z19, Z20, Z16
-	VADDPD       Z16, Z15, Z15
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again160
-
-done159:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Z16
-	VMULPD       Z16, Z0, Z0
-	VMULPD       Z16, Z1, Z1
-	VMULPD       Z16, Z2, Z2
-	VMULPD       Z16, Z3, Z3
-	VBROADCASTSD (R8)(SI*8), Z16
-	VMULPD       Z0, Z16, Z17
-	VADDPD       Z17, Z4, Z4
-	VMULPD       Z1, Z16, Z17
-	VADDPD       Z17, Z5, Z5
-	VMULPD       Z2, Z16, Z17
-	VADDPD       Z17, Z6, Z6
-	VMULPD       Z3, Z16, Z16
-	VADDPD       Z16, Z7, Z7
-	VBROADCASTSD 8(CX), Z16
-	VMULPD       Z16, Z4, Z4
-	VMULPD       Z16, Z5, Z5
-	VMULPD       Z16, Z6, Z6
-	VMULPD       Z16, Z7, Z7
-	VBROADCASTSD (R9)(SI*8), Z16
-	VMULPD       Z0, Z16, Z17
-	VADDPD       Z17, Z8, Z8
-	VMULPD       Z1, Z16, Z17
-	VADDPD       Z17, Z9, Z9
-	VMULPD       Z2, Z16, Z17
-	VADDPD       Z17, Z10, Z10
-	VMULPD       Z3, Z16, Z16
-	VADDPD       Z16, Z11, Z11
-	VBROADCASTSD 8(R9)(SI*8), Z16
-	VMULPD       Z4, Z16, Z17
-	VADDPD       Z17, Z8, Z8
-	VMULPD       Z5, Z16, Z17
-	VADDPD       Z17, Z9, Z9
-	VMULPD       Z6, Z16, Z17
-	VADDPD       Z17, Z10, Z10
-	VMULPD       Z7, Z16, Z16
-	VADDPD       Z16, Z11, Z11
-	VBROADCASTSD 16(CX), Z16
-	VMULPD       Z16, Z8, Z8
-	VMULPD       Z16, Z9, Z9
-	VMULPD       Z16, Z10, Z10
-	VMULPD       Z16, Z11, Z11
-	VBROADCASTSD (R10)(SI*8), Z16
-	VMULPD       Z0, Z16, Z17
-	VADDPD       Z17, Z12, Z12
-	VMULPD       Z1, Z16, Z17
-	VADDPD       Z17, Z13, Z13
-	VMULPD       Z2, Z16, Z17
-	VADDPD       Z17, Z14, Z14
-	VMULPD       Z3, Z16, Z16
-	VADDPD       Z16, Z15, Z15
-	VBROADCASTSD 8(R10)(SI*8), Z16
-	VMULPD       Z4, Z16, Z17
-	VADDPD       Z17, Z12, Z12
-	VMULPD       Z5, Z16, Z17
-	VADDPD       Z17, Z13, Z13
-	VMULPD       Z6, Z16, Z17
-	VADDPD       Z17, Z14, Z14
-	VMULPD       Z7, Z16, Z16
-	VADDPD       Z16, Z15, Z15
-	VBROADCASTSD 16(R10)(SI*8), Z16
-	VMULPD       Z8, Z16, Z17
-	VADDPD       Z17, Z12, Z12
-	VMULPD       Z9, Z16, Z17
-	VADDPD       Z17, Z13, Z13
-	VMULPD       Z10, Z16, Z17
-	VADDPD       Z17, Z14, Z14
-	VMULPD       Z11, Z16, Z16
-	VADDPD       Z16, Z15, Z15
-	VBROADCASTSD 24(CX), Z16
-	VMULPD       Z16, Z12, Z12
-	VMULPD       Z16, Z13, Z13
-	VMULPD       Z16, Z14, Z14
-	VMULPD       Z16, Z15, Z15
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	VMOVUPS      Z4, 256(AX)
-	VMOVUPS      Z5, 320(AX)
-	VMOVUPS      Z6, 384(AX)
-	VMOVUPS      Z7, 448(AX)
-	VMOVUPS      Z8, 512(AX)
-	VMOVUPS      Z9, 576(AX)
-	VMOVUPS      Z10, 640(AX)
-	VMOVUPS      Z11, 704(AX)
-	VMOVUPS      Z12, 768(AX)
-	VMOVUPS      Z13, 832(AX)
-	VMOVUPS      Z14, 896(AX)
-	VMOVUPS      Z15, 960(AX)
-	VZEROUPPER
-	RET
-
-// func solveByDividingAVX512(sums [][32]float64, factors []float64, stride int, terms [][32]float64, scales []float64)
-// Requires: AVX, AVX512F
-TEXT ·solveByDividingAVX512(SB), NOSPLIT, $0-104
-	MOVQ    sums_base+0(FP), AX
-	MOVQ    terms_base+56(FP), CX
-	ADDQ    $+0, AX
-	ADDQ    $+0, CX
-	MOVQ    factors_base+24(FP), DX
-	MOVQ    stride+48(FP), BX
-	XORL    SI, SI
-	MOVQ    DX, DI
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	MOVQ    DX, R8
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 448(AX), Z7
-	MOVQ    DX, R9
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 512(AX), Z8
-	VMOVUPS 576(AX), Z9
-	VMOVUPS 640(AX), Z10
-	VMOVUPS 704(AX), Z11
-	MOVQ    DX, R10
-	LEAQ    (DX)(BX*8), DX
-	VMOVUPS 768(AX), Z12
-	VMOVUPS 832(AX), Z13
-	VMOVUPS 896(AX), Z14
-	VMOVUPS 960(AX), Z15
-	MOVQ    terms_len+64(FP), DX
-	TESTQ   DX, DX
-	JLE     done161
-
-again162:
-	VMOVUPS      (CX), Z16
-	VMOVUPS      64(CX), Z17
-	VMOVUPS      128(CX), Z18
-	VMOVUPS      192(CX), Z19
-	VBROADCASTSD (DI)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z0, Z0
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z1, Z1
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z2, Z2
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z3, Z3
-	VBROADCASTSD (R8)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z4, Z4
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z5, Z5
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z6, Z6
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z7, Z7
-	VBROADCASTSD (R9)(SI*8), Z20
-	VMULPD       Z16, Z20, Z21
-	VADDPD       Z21, Z8, Z8
-	VMULPD       Z17, Z20, Z21
-	VADDPD       Z21, Z9, Z9
-	VMULPD       Z18, Z20, Z21
-	VADDPD       Z21, Z10, Z10
-	VMULPD       Z19, Z20, Z20
-	VADDPD       Z20, Z11, Z11
-	VBROADCASTSD (R10)(SI*8), Z20
-	VMULPD       Z16, Z20, Z16
-	VADDPD       Z16, Z12, Z12
-	VMULPD       Z17, Z20, Z16
-	VADDPD       Z16, Z13, Z13
-	VMULPD       Z18, Z20, Z16
-	VADDPD       Z16, Z14, Z14
-	VMULPD       Z19, Z20, Z16
-	VADDPD       Z16, Z15, Z15
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
-	SUBQ         $+1, DX
-	JG           again162
-
-done161:
-	MOVQ         scales_base+80(FP), CX
-	VBROADCASTSD (CX), Z16
-	VDIVPD       Z16, Z0, Z0
-	VDIVPD       Z16, Z1, Z1
-	VDIVPD       Z16, Z2, Z2
-	VDIVPD       Z16, Z3, Z3
-	VBROADCASTSD (R8)(SI*8), Z16
-	VMULPD       Z0, Z16, Z17
-	VADDPD       Z17, Z4, Z4
-	VMULPD       Z1, Z16, Z17
-	VADDPD       Z17, Z5, Z5
-	VMULPD       Z2, Z16, Z17
-	VADDPD       Z17, Z6, Z6
-	VMULPD       Z3, Z16, Z16
-	VADDPD       Z16, Z7, Z7
-	VBROADCASTSD 8(CX), Z16
-	VDIVPD       Z16, Z4, Z4
-	VDIVPD       Z16, Z5, Z5
-	VDIVPD       Z16, Z6, Z6
-	VDIVPD       Z16, Z7, Z7
-	VBROADCASTSD (R9)(SI*8), Z16
-	VMULPD       Z0, Z16, Z17
-	VADDPD       Z17, Z8, Z8
-	VMULPD       Z1, Z16, Z17
-	VADDPD       Z17, Z9, Z9
-	VMULPD       Z2, Z16, Z17
-	VADDPD       Z17, Z10, Z10
-	VMULPD       Z3, Z16, Z16
-	VADDPD       Z16, Z11, Z11
-	VBROADCASTSD 8(R9)(SI*8), Z16
-	VMULPD       Z4, Z16, Z17
-	VADDPD       Z17, Z8, Z8
-	VMULPD       Z5, Z16, Z17
-	VADDPD       Z17, Z9, Z9
-	VMULPD       Z6, Z16, Z17
-	VADDPD       Z17, Z10, Z10
-	VMULPD       Z7, Z16, Z16
-	VADDPD       Z16, Z11, Z11
-	VBROADCASTSD 16(CX), Z16
-	VDIVPD       Z16, Z8, Z8
-	VDIVPD       Z16, Z9, Z9
-	VDIVPD       Z16, Z10, Z10
-	VDIVPD       Z16, Z11, Z11
-	VBROADCASTSD (R10)(SI*8), Z16
-	VMULPD       Z0, Z16, Z17
-	VADDPD       Z17, Z12, Z12
-	VMULPD       Z1, Z16, Z17
-	VADDPD       Z17, Z13, Z13
-	VMULPD       Z2, Z16, Z17
-	VADDPD       Z17, Z14, Z14
-	VMULPD       Z3, Z16, Z16
-	VADDPD       Z16, Z15, Z15
-	VBROADCASTSD 8(R10)(SI*8), Z16
-	VMULPD       Z4, Z16, Z17
-	VADDPD       Z17, Z12, Z12
-	VMULPD       Z5, Z16, Z17
-	VADDPD       Z17, Z13, Z13
-	VMULPD       Z6, Z16, Z17
-	VADDPD       Z17, Z14, Z14
-	VMULPD       Z7, Z16, Z16
-	VADDPD       Z16, Z15, Z15
-	VBROADCASTSD 16(R10)(SI*8), Z16
-	VMULPD       Z8, Z16, Z17
-	VADDPD       Z17, Z12, Z12
-	VMULPD       Z9, Z16, Z17
-	VADDPD       Z17, Z13, Z13
-	VMULPD       Z10, Z16, Z17
-	VADDPD       Z17, Z14, Z14
-	VMULPD       Z11, Z16, Z16
-	VADDPD       Z16, Z15, Z15
-	VBROADCASTSD 24(CX), Z16
-	VDIVPD       Z16, Z12, Z12
-	VDIVPD       Z16, Z13, Z13
-	VDIVPD       Z16, Z14, Z14
-	VDIVPD       Z16, Z15, Z15
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	VMOVUPS      Z4, 256(AX)
-	VMOVUPS      Z5, 320(AX)
-	VMOVUPS      Z6, 384(AX)
-	VMOVUPS      Z7, 448(AX)
-	VMOVUPS      Z8, 512(AX)
-	VMOVUPS      Z9, 576(AX)
-	VMOVUPS      Z10, 640(AX)
-	VMOVUPS      Z11, 704(AX)
-	VMOVUPS      Z12, 768(AX)
-	VMOVUPS      Z13, 832(AX)
-	VMOVUPS      Z14, 896(AX)
-	VMOVUPS      Z15, 960(AX)
-	VZEROUPPER
-	RET
-
-// func tabulateSignsAVX512(table *[64][8]float64, terms *[6]*[8]float64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·tabulateSignsAVX512(SB), NOSPLIT, $0-16
-	MOVQ    table+0(FP), AX
-	MOVQ    terms+8(FP), CX
-	MOVQ    (CX), DX
-	VMOVUPS (DX), Z0
-	MOVQ    8(CX), DX
-	VMOVUPS (DX), Z1
-	MOVQ    16(CX), DX
-	VMOVUPS (DX), Z2
-	MOVQ    24(CX), DX
-	VMOVUPS (DX), Z3
-	MOVQ    32(CX), DX
-	VMOVUPS (DX), Z4
-	MOVQ    40(CX), CX
-	VMOVUPS (CX), Z5
-	VXORPS  Z6, Z6, Z6
-	VSUBPD  Z0, Z6, Z7
-	VSUBPD  Z1, Z7, Z8
-	VSUBPD  Z2, Z8, Z9
-	VSUBPD  Z3, Z9, Z10
-	VSUBPD  Z4, Z10, Z11
-	VSUBPD  Z5, Z11, Z12
-	VMOVUPS Z12, (AX)
-	VADDPD  Z5, Z11, Z11
-	VMOVUPS Z11, 2048(AX)
-	VADDPD  Z4, Z10, Z10
-	VSUBPD  Z5, Z10, Z11
-	VMOVUPS Z11, 1024(AX)
-	VADDPD  Z5, Z10, Z10
-	VMOVUPS Z10, 3072(AX)
-	VADDPD  Z3, Z9, Z9
-	VSUBPD  Z4, Z9, Z10
-	VSUBPD  Z5, Z10, Z11
-	VMOVUPS Z11, 512(AX)
-	VADDPD  Z5, Z10, Z10
-	VMOVUPS Z10, 2560(AX)
-	VADDPD  Z4, Z9, Z9
-	VSUBPD  Z5, Z9, Z10
-	VMOVUPS Z10, 1536(AX)
-	VADDPD  Z5, Z9, Z9
-	VMOVUPS Z9, 3584(AX)
-	VADDPD  Z2, Z8, Z8
-	VSUBPD  Z3, Z8, Z9
-	VSUBPD  Z4, Z9, Z10
-	VSUBPD  Z5, Z10, Z11
-	VMOVUPS Z11, 256(AX)
-	VADDPD  Z5, Z10, Z10
-	VMOVUPS Z10, 2304(AX)
-	VADDPD  Z4, Z9, Z9
-	VSUBPD  Z5, Z9, Z10
-	VMOVUPS Z10, 1280(AX)
-	VADDPD  Z5, Z9, Z9
-	VMOVUPS Z9, 3328(AX)
-	VADDPD  Z3, Z8, Z8
-	VSUBPD  Z4, Z8, Z9
-	VSUBPD  Z5, Z9, Z10
-	VMOVUPS Z10, 768(AX)
-	VADDPD  Z5, Z9, Z9
-	VMOVUPS Z9, 2816(AX)
-	VADDPD  Z4, Z8, Z8
-	VSUBPD  Z5, Z8, Z9
-	VMOVUPS Z9, 1792(AX)
-	VADDPD  Z5, Z8, Z8
-	VMOVUPS Z8, 3840(AX)
-	VADDPD  Z1, Z7, Z7
-	VSUBPD  Z2, Z7, Z8
-	VSUBPD  Z3, Z8, Z9
-	VSUBPD  Z4, Z9, Z10
-	VSUBPD  Z5, Z10, Z11
-	VMOVUPS Z11, 128(AX)
-	VADDPD  Z5, Z10, Z10
-	VMOVUPS Z10, 2176(AX)
-	VADDPD  Z4, Z9, Z9
-	VSUBPD  Z5, Z9, Z10
-	VMOVUPS Z10, 1152(AX)
-	VADDPD  Z5, Z9, Z9
-	VMOVUPS Z9, 3200(AX)
-	VADDPD  Z3, Z8, Z8
-	VSUBPD  Z4, Z8, Z9
-	VSUBPD  Z5, Z9, Z10
-	VMOVUPS Z10, 640(AX)
-	VADDPD  Z5, Z9, Z9
-	VMOVUPS Z9, 2688(AX)
-	VADDPD  Z4, Z8, Z8
-	VSUBPD  Z5, Z8, Z9
-	VMOVUPS Z9, 1664(AX)
-	VADDPD  Z5, Z8, Z8
-	VMOVUPS Z8, 3712(AX)
-	VADDPD  Z2, Z7, Z7
-	VSUBPD  Z3, Z7, Z8
-	VSUBPD  Z4, Z8, Z9
-	VSUBPD  Z5, Z9, Z10
-	VMOVUPS Z10, 384(AX)
-	VADDPD  Z5, Z9, Z9
-	VMOVUPS Z9, 2432(AX)
-	VADDPD  Z4, Z8, Z8
-	VSUBPD  Z5, Z8, Z9
-	VMOVUPS Z9, 1408(AX)
-	VADDPD  Z5, Z8, Z8
-	VMOVUPS Z8, 3456(AX)
-	VADDPD  Z3, Z7, Z7
-	VSUBPD  Z4, Z7, Z8
-	VSUBPD  Z5, Z8, Z9
-	VMOVUPS Z9, 896(AX)
-	VADDPD  Z5, Z8, Z8
-	VMOVUPS Z8, 2944(AX)
-	VADDPD  Z4, Z7, Z7
-	VSUBPD  Z5, Z7, Z8
-	VMOVUPS Z8, 1920(AX)
-	VADDPD  Z5, Z7, Z7
-	VMOVUPS Z7, 3968(AX)
-	VADDPD  Z0, Z6, Z0
-	VSUBPD  Z1, Z0, Z6
-	VSUBPD  Z2, Z6, Z7
-	VSUBPD  Z3, Z7, Z8
-	VSUBPD  Z4, Z8, Z9
-	VSUBPD  Z5, Z9, Z10
-	VMOVUPS Z10, 64(AX)
-	VADDPD  Z5, Z9, Z9
-	VMOVUPS Z9, 2112(AX)
-	VADDPD  Z4, Z8, Z8
-	VSUBPD  Z5, Z8, Z9
-	VMOVUPS Z9, 1088(AX)
-	VADDPD  Z5, Z8, Z8
-	VMOVUPS Z8, 3136(AX)
-	VADDPD  Z3, Z7, Z7
-	VSUBPD  Z4, Z7, Z8
-	VSUBPD  Z5, Z8, Z9
-	VMOVUPS Z9, 576(AX)
-	VADDPD  Z5, Z8, Z8
-	VMOVUPS Z8, 2624(AX)
-	VADDPD  Z4, Z7, Z7
-	VSUBPD  Z5, Z7, Z8
-	VMOVUPS Z8, 1600(AX)
-	VADDPD  Z5, Z7, Z7
-	VMOVUPS Z7, 3648(AX)
-	VADDPD  Z2, Z6, Z6
-	VSUBPD  Z3, Z6, Z7
-	VSUBPD  Z4, Z7, Z8
-	VSUBPD  Z5, Z8, Z9
-	VMOVUPS Z9, 320(AX)
-	VADDPD  Z5, Z8, Z8
-	VMOVUPS Z8, 2368(AX)
-	VADDPD  Z4, Z7, Z7
-	VSUBPD  Z5, Z7, Z8
-	VMOVUPS Z8, 1344(AX)
-	VADDPD  Z5, Z7, Z7
-	VMOVUPS Z7, 3392(AX)
-	VADDPD  Z3, Z6, Z6
-	VSUBPD  Z4, Z6, Z7
-	VSUBPD  Z5, Z7, Z8
-	VMOVUPS Z8, 832(AX)
-	VADDPD  Z5, Z7, Z7
-	VMOVUPS Z7, 2880(AX)
-	VADDPD  Z4, Z6, Z6
-	VSUBPD  Z5, Z6, Z7
-	VMOVUPS Z7, 1856(AX)
-	VADDPD  Z5, Z6, Z6
-	VMOVUPS Z6, 3904(AX)
-	VADDPD  Z1, Z0, Z0
-	VSUBPD  Z2, Z0, Z1
-	VSUBPD  Z3, Z1, Z6
-	VSUBPD  Z4, Z6, Z7
-	VSUBPD  Z5, Z7, Z8
-	VMOVUPS Z8, 192(AX)
-	VADDPD  Z5, Z7, Z7
-	VMOVUPS Z7, 2240(AX)
-	VADDPD  Z4, Z6, Z6
-	VSUBPD  Z5, Z6, Z7
-	VMOVUPS Z7, 1216(AX)
-	VADDPD  Z5, Z6, Z6
-	VMOVUPS Z6, 3264(AX)
-	VADDPD  Z3, Z1, Z1
-	VSUBPD  Z4, Z1, Z6
-	VSUBPD  Z5, Z6, Z7
-	VMOVUPS Z7, 704(AX)
-	VADDPD  Z5, Z6, Z6
-	VMOVUPS Z6, 2752(AX)
-	VADDPD  Z4, Z1, Z1
-	VSUBPD  Z5, Z1, Z6
-	VMOVUPS Z6, 1728(AX)
-	VADDPD  Z5, Z1, Z1
-	VMOVUPS Z1, 3776(AX)
-	VADDPD  Z2, Z0, Z0
-	VSUBPD  Z3, Z0, Z1
-	VSUBPD  Z4, Z1, Z2
-	VSUBPD  Z5, Z2, Z6
-	VMOVUPS Z6, 448(AX)
-	VADDPD  Z5, Z2, Z2
-	VMOVUPS Z2, 2496(AX)
-	VADDPD  Z4, Z1, Z1
-	VSUBPD  Z5, Z1, Z2
-	VMOVUPS Z2, 1472(AX)
-	VADDPD  Z5, Z1, Z1
-	VMOVUPS Z1, 3520(AX)
-	VADDPD  Z3, Z0, Z0
-	VSUBPD  Z4, Z0, Z1
-	VSUBPD  Z5, Z1, Z2
-	VMOVUPS Z2, 960(AX)
-	VADDPD  Z5, Z1, Z1
-	VMOVUPS Z1, 3008(AX)
-	VADDPD  Z4, Z0, Z0
-	VSUBPD  Z5, Z0, Z1
-	VMOVUPS Z1, 1984(AX)
-	VADDPD  Z5, Z0, Z0
-	VMOVUPS Z0, 4032(AX)
-	VZEROUPPER
-	RET
-
-// func addEntriesAVX512(sums [][8]float64, codes [][8]uint16, tables [][64][8]float64)
-// Requires: AVX, AVX512F
-TEXT ·addEntriesAVX512(SB), NOSPLIT, $0-72
-	MOVQ  sums_base+0(FP), AX
-	MOVQ  codes_base+24(FP), CX
-	MOVQ  tables_base+48(FP), DX
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+1
-	JNE   other163
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done164
-
-again165:
-	VMOVUPS (AX), Z0
-	MOVQ    (CX), SI
-	MOVWLZX SI, SI
-	VADDPD  (DX)(SI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again165
-
-done164:
-other163:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+2
-	JNE   other166
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done167
-
-again168:
-	VMOVUPS (AX), Z0
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  4096(DX)(SI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again168
-
-done167:
-other166:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+3
-	JNE   other169
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done170
-
-again171:
-	VMOVUPS (AX), Z0
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  8192(DX)(SI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again171
-
-done170:
-other169:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+4
-	JNE   other172
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done173
-
-again174:
-	VMOVUPS (AX), Z0
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again174
-
-done173:
-other172:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+5
-	JNE   other175
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done176
-
-again177:
-	VMOVUPS (AX), Z0
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Z0, Z0
-	MOVQ    8(CX), SI
-	MOVWLZX SI, SI
-	VADDPD  16384(DX)(SI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again177
-
-done176:
-other175:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+6
-	JNE   other178
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done179
-
-again180:
-	VMOVUPS (AX), Z0
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Z0, Z0
-	MOVQ    8(CX), SI
-	MOVWLZX SI, DI
-	VADDPD  16384(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  20480(DX)(SI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again180
-
-done179:
-other178:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+7
-	JNE   other181
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done182
-
-again183:
-	VMOVUPS (AX), Z0
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Z0, Z0
-	MOVQ    8(CX), SI
-	MOVWLZX SI, DI
-	VADDPD  16384(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  20480(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  24576(DX)(SI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again183
-
-done182:
-other181:
-	MOVQ  tables_len+56(FP), BX
-	CMPQ  BX, $+8
-	JNE   other184
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done185
-
-again186:
-	VMOVUPS (AX), Z0
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	VADDPD  (DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  4096(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  8192(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  12288(DX)(SI*1), Z0, Z0
-	MOVQ    8(CX), SI
-	MOVWLZX SI, DI
-	VADDPD  16384(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  20480(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, DI
-	VADDPD  24576(DX)(DI*1), Z0, Z0
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VADDPD  28672(DX)(SI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+16, CX
-	SUBQ    $+1, BX
-	JG      again186
-
-done185:
-other184:
-	VZEROUPPER
-	RET
-
-// func scaleStripAVX512(values *[32]float64, factor float64)
-// Requires: AVX, AVX512F
-TEXT ·scaleStripAVX512(SB), NOSPLIT, $0-16
-	MOVQ         values+0(FP), AX
-	VBROADCASTSD factor+8(FP), Z0
-	VMULPD       (AX), Z0, Z1
-	VMOVUPS      Z1, (AX)
-	VMULPD       64(AX), Z0, Z1
-	VMOVUPS      Z1, 64(AX)
-	VMULPD       128(AX), Z0, Z1
-	VMOVUPS      Z1, 128(AX)
-	VMULPD       192(AX), Z0, Z0
-	VMOVUPS      Z0, 192(AX)
-	VZEROUPPER
-	RET
-
-// func roundBlocksAVX512(dst [][64]int32, stride int, weights [][64]float32, scale float64) (sum int32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·roundBlocksAVX512(SB), NOSPLIT, $0-68
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         stride+24(FP), CX
-	SHLQ         $0x08, CX
-	MOVQ         weights_base+32(FP), DX
-	VBROADCASTSD scale+56(FP), Z0
-	VXORPS       Z1, Z1, Z1
-	VXORPS       Z2, Z2, Z2
-	MOVQ         weights_len+40(FP), BX
-	TESTQ        BX, BX
-	JLE          done187
-
-again188:
-	VCVTPS2PD (DX), Z3
-	VMULPD    Z0, Z3, Z3
-	VCVTPD2DQ Z3, Y3
-	VMOVUPS   Y3, (AX)
-	VPADDD    Z3, Z1, Z1
-	VCVTPS2PD 32(DX), Z3
-	VMULPD    Z0, Z3, Z3
-	VCVTPD2DQ Z3, Y3
-	VMOVUPS   Y3, 32(AX)
-	VPADDD    Z3, Z2, Z2
-	VCVTPS2PD 64(DX), Z3
-	VMULPD    Z0, Z3, Z3
-	VCVTPD2DQ Z3, Y3
-	VMOVUPS   Y3, 64(AX)
-	VPADDD    Z3, Z1, Z1
-	VCVTPS2PD 96(DX), Z3
-	VMULPD    Z0, Z3, Z3
-	VCVTPD2DQ Z3, Y3
-	VMOVUPS   Y3, 96(AX)
-	VPADDD    Z3, Z2, Z2
-	VCVTPS2PD 128(DX), Z3
-	VMULPD    Z0, Z3, Z3
-	VCVTPD2DQ Z3, Y3
-	VMOVUPS   Y3, 128(AX)
-	VPADDD    Z3, Z1, Z1
-	VCVTPS2PD 160(DX), Z3
-	VMULPD    Z0, Z3, Z3
-	VCVTPD2DQ Z3, Y3
-	VMOVUPS   Y3, 160(AX)
-	VPADDD    Z3, Z2, Z2
-	VCVTPS2PD 192(DX), Z3
-	VMULPD    Z0, Z3, Z3
-	VCVTPD2DQ Z3, Y3
-	VMOVUPS   Y3, 192(AX)
-	VPADDD    Z3, Z1, Z1
-	VCVTPS2PD 224(DX), Z3
-	VMULPD    Z0, Z3, Z3
-	VCVTPD2DQ Z3, Y3
-	VMOVUPS   Y3, 224(AX)
-	VPADDD    Z3, Z2, Z2
-	ADDQ      $+256, DX
-	ADDQ      CX, AX
-	SUBQ      $+1, BX
-	JG        again188
-
-done187:
-	VPADDD        Z1, Z2, Z0
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPADDD        Y1, Y0, Y0
-	VEXTRACTI128  $0x01, Y0, X1
-	VPADDD        X1, X0, X0
-	VPSHUFD       $0x4e, X0, X1
-	VPADDD        X1, X0, X0
-	VPSHUFD       $0xb1, X0, X1
-	VPADDD        X1, X0, X0
-	VMOVD         X0, AX
-	MOVL          AX, sum+64(FP)
 	VZEROUPPER
 	RET
 
@@ -7725,9 +4134,9 @@ TEXT ·encodeAVX512(SB), NOSPLIT, $0-56
 	MOVQ         stride+48(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done189
+	JLE          done89
 
-again190:
+again90:
 	VMOVUPS    Z4, Z9
 	KMOVQ      (CX), K1
 	VPADDB     Z0, Z9, K1, Z9
@@ -7798,9 +4207,9 @@ again190:
 	VMOVUPS    Z9, 192(AX)
 	ADDQ       $+256, AX
 	SUBQ       $+1, BX
-	JG         again190
+	JG         again90
 
-done189:
+done89:
 	VZEROUPPER
 	RET
 
@@ -7825,9 +4234,9 @@ TEXT ·scanNarrowAVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTB BX, Z0
 	MOVQ         sums_len+8(FP), BX
 
-again192:
+again92:
 	CMPQ    BX, $+128
-	JLT     done191
+	JLT     done91
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -7851,9 +4260,9 @@ again192:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done193
+	JLE     done93
 
-again194:
+again94:
 	VMOVUPS  (R8), Z17
 	VMOVUPS  64(R8), Z18
 	VMOVUPS  (SI), Z19
@@ -7900,9 +4309,9 @@ again194:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again194
+	JG       again94
 
-done193:
+done93:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -7929,12 +4338,12 @@ done193:
 	VMOVUPS Z15, 448(AX)
 	ADDQ    $+512, AX
 	SUBQ    $+128, BX
-	JMP     again192
+	JMP     again92
 
-done191:
-again196:
+done91:
+again96:
 	CMPQ    BX, $+112
-	JLT     done195
+	JLT     done95
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -7956,9 +4365,9 @@ again196:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done197
+	JLE     done97
 
-again198:
+again98:
 	VMOVUPS  (R8), Z15
 	VMOVUPS  64(R8), Z16
 	VMOVUPS  (SI), Z17
@@ -8000,9 +4409,9 @@ again198:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again198
+	JG       again98
 
-done197:
+done97:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -8026,12 +4435,12 @@ done197:
 	VMOVUPS Z13, 384(AX)
 	ADDQ    $+448, AX
 	SUBQ    $+112, BX
-	JMP     again196
+	JMP     again96
 
-done195:
-again200:
+done95:
+again100:
 	CMPQ    BX, $+96
-	JLT     done199
+	JLT     done99
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -8051,9 +4460,9 @@ again200:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done201
+	JLE     done101
 
-again202:
+again102:
 	VMOVUPS  (R8), Z13
 	VMOVUPS  64(R8), Z14
 	VMOVUPS  (SI), Z15
@@ -8090,9 +4499,9 @@ again202:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again202
+	JG       again102
 
-done201:
+done101:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -8113,12 +4522,12 @@ done201:
 	VMOVUPS Z11, 320(AX)
 	ADDQ    $+384, AX
 	SUBQ    $+96, BX
-	JMP     again200
+	JMP     again100
 
-done199:
-again204:
+done99:
+again104:
 	CMPQ    BX, $+80
-	JLT     done203
+	JLT     done103
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -8136,9 +4545,9 @@ again204:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done205
+	JLE     done105
 
-again206:
+again106:
 	VMOVUPS  (R8), Z11
 	VMOVUPS  64(R8), Z12
 	VMOVUPS  (SI), Z13
@@ -8170,9 +4579,9 @@ again206:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again206
+	JG       again106
 
-done205:
+done105:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -8190,12 +4599,12 @@ done205:
 	VMOVUPS Z9, 256(AX)
 	ADDQ    $+320, AX
 	SUBQ    $+80, BX
-	JMP     again204
+	JMP     again104
 
-done203:
-again208:
+done103:
+again108:
 	CMPQ    BX, $+64
-	JLT     done207
+	JLT     done107
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -8209,9 +4618,9 @@ again208:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done209
+	JLE     done109
 
-again210:
+again110:
 	VMOVUPS  (DI), Z9
 	VMOVUPS  64(DI), Z10
 	VMOVUPS  (SI), Z11
@@ -8237,9 +4646,9 @@ again210:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again210
+	JG       again110
 
-done209:
+done109:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -8254,12 +4663,12 @@ done209:
 	VMOVUPS Z7, 192(AX)
 	ADDQ    $+256, AX
 	SUBQ    $+64, BX
-	JMP     again208
+	JMP     again108
 
-done207:
-again212:
+done107:
+again112:
 	CMPQ    BX, $+48
-	JLT     done211
+	JLT     done111
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -8271,9 +4680,9 @@ again212:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done213
+	JLE     done113
 
-again214:
+again114:
 	VMOVUPS  (DI), Z7
 	VMOVUPS  64(DI), Z8
 	VMOVUPS  (SI), Z9
@@ -8294,9 +4703,9 @@ again214:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again214
+	JG       again114
 
-done213:
+done113:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -8308,12 +4717,12 @@ done213:
 	VMOVUPS Z5, 128(AX)
 	ADDQ    $+192, AX
 	SUBQ    $+48, BX
-	JMP     again212
+	JMP     again112
 
-done211:
-again216:
+done111:
+again116:
 	CMPQ    BX, $+32
-	JLT     done215
+	JLT     done115
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -8323,9 +4732,9 @@ again216:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done217
+	JLE     done117
 
-again218:
+again118:
 	VMOVUPS  (DI), Z5
 	VMOVUPS  64(DI), Z6
 	VMOVUPS  (SI), Z7
@@ -8341,9 +4750,9 @@ again218:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again218
+	JG       again118
 
-done217:
+done117:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -8352,12 +4761,12 @@ done217:
 	VMOVUPS Z3, 64(AX)
 	ADDQ    $+128, AX
 	SUBQ    $+32, BX
-	JMP     again216
+	JMP     again116
 
-done215:
-again220:
+done115:
+again120:
 	CMPQ    BX, $+16
-	JLT     done219
+	JLT     done119
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	MOVQ    CX, SI
@@ -8365,9 +4774,9 @@ again220:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done221
+	JLE     done121
 
-again222:
+again122:
 	VMOVUPS  (DI), Z3
 	VMOVUPS  64(DI), Z4
 	VMOVUPS  (SI), Z5
@@ -8378,17 +4787,17 @@ again222:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again222
+	JG       again122
 
-done221:
+done121:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
 	ADDQ    $+64, AX
 	SUBQ    $+16, BX
-	JMP     again220
+	JMP     again120
 
-done219:
+done119:
 	VZEROUPPER
 	RET
 
@@ -8403,9 +4812,9 @@ TEXT ·scanWideAVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTB BX, Z0
 	MOVQ         sums_len+8(FP), BX
 
-again224:
+again124:
 	CMPQ    BX, $+128
-	JLT     done223
+	JLT     done123
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -8437,9 +4846,9 @@ again224:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done225
+	JLE     done125
 
-again226:
+again126:
 	VMOVUPS  (R8), Z25
 	VMOVUPS  64(R8), Z26
 	VMOVUPS  128(R8), Z27
@@ -8503,9 +4912,9 @@ again226:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again226
+	JG       again126
 
-done225:
+done125:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -8548,12 +4957,12 @@ done225:
 	VMOVUPS Z22, 448(AX)
 	ADDQ    $+512, AX
 	SUBQ    $+128, BX
-	JMP     again224
+	JMP     again124
 
-done223:
-again228:
+done123:
+again128:
 	CMPQ    BX, $+112
-	JLT     done227
+	JLT     done127
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -8582,9 +4991,9 @@ again228:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done229
+	JLE     done129
 
-again230:
+again130:
 	VMOVUPS  (R8), Z22
 	VMOVUPS  64(R8), Z23
 	VMOVUPS  128(R8), Z24
@@ -8641,9 +5050,9 @@ again230:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again230
+	JG       again130
 
-done229:
+done129:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -8681,12 +5090,12 @@ done229:
 	VMOVUPS Z19, 384(AX)
 	ADDQ    $+448, AX
 	SUBQ    $+112, BX
-	JMP     again228
+	JMP     again128
 
-done227:
-again232:
+done127:
+again132:
 	CMPQ    BX, $+96
-	JLT     done231
+	JLT     done131
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -8712,9 +5121,9 @@ again232:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done233
+	JLE     done133
 
-again234:
+again134:
 	VMOVUPS  (R8), Z19
 	VMOVUPS  64(R8), Z20
 	VMOVUPS  128(R8), Z21
@@ -8764,9 +5173,9 @@ again234:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again234
+	JG       again134
 
-done233:
+done133:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -8799,12 +5208,12 @@ done233:
 	VMOVUPS Z16, 320(AX)
 	ADDQ    $+384, AX
 	SUBQ    $+96, BX
-	JMP     again232
+	JMP     again132
 
-done231:
-again236:
+done131:
+again136:
 	CMPQ    BX, $+80
-	JLT     done235
+	JLT     done135
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -8827,9 +5236,9 @@ again236:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done237
+	JLE     done137
 
-again238:
+again138:
 	VMOVUPS  (R8), Z16
 	VMOVUPS  64(R8), Z17
 	VMOVUPS  128(R8), Z18
@@ -8872,9 +5281,9 @@ again238:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again238
+	JG       again138
 
-done237:
+done137:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -8902,12 +5311,12 @@ done237:
 	VMOVUPS Z13, 256(AX)
 	ADDQ    $+320, AX
 	SUBQ    $+80, BX
-	JMP     again236
+	JMP     again136
 
-done235:
-again240:
+done135:
+again140:
 	CMPQ    BX, $+64
-	JLT     done239
+	JLT     done139
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -8925,9 +5334,9 @@ again240:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done241
+	JLE     done141
 
-again242:
+again142:
 	VMOVUPS  (DI), Z13
 	VMOVUPS  64(DI), Z14
 	VMOVUPS  128(DI), Z15
@@ -8962,9 +5371,9 @@ again242:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again242
+	JG       again142
 
-done241:
+done141:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -8987,12 +5396,12 @@ done241:
 	VMOVUPS Z10, 192(AX)
 	ADDQ    $+256, AX
 	SUBQ    $+64, BX
-	JMP     again240
+	JMP     again140
 
-done239:
-again244:
+done139:
+again144:
 	CMPQ    BX, $+48
-	JLT     done243
+	JLT     done143
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -9007,9 +5416,9 @@ again244:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done245
+	JLE     done145
 
-again246:
+again146:
 	VMOVUPS  (DI), Z10
 	VMOVUPS  64(DI), Z11
 	VMOVUPS  128(DI), Z12
@@ -9037,9 +5446,9 @@ again246:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again246
+	JG       again146
 
-done245:
+done145:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -9057,12 +5466,12 @@ done245:
 	VMOVUPS Z7, 128(AX)
 	ADDQ    $+192, AX
 	SUBQ    $+48, BX
-	JMP     again244
+	JMP     again144
 
-done243:
-again248:
+done143:
+again148:
 	CMPQ    BX, $+32
-	JLT     done247
+	JLT     done147
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -9074,9 +5483,9 @@ again248:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done249
+	JLE     done149
 
-again250:
+again150:
 	VMOVUPS  (DI), Z7
 	VMOVUPS  64(DI), Z8
 	VMOVUPS  128(DI), Z9
@@ -9097,9 +5506,9 @@ again250:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again250
+	JG       again150
 
-done249:
+done149:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -9112,12 +5521,12 @@ done249:
 	VMOVUPS Z4, 64(AX)
 	ADDQ    $+128, AX
 	SUBQ    $+32, BX
-	JMP     again248
+	JMP     again148
 
-done247:
-again252:
+done147:
+again152:
 	CMPQ    BX, $+16
-	JLT     done251
+	JLT     done151
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -9126,9 +5535,9 @@ again252:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done253
+	JLE     done153
 
-again254:
+again154:
 	VMOVUPS  (DI), Z4
 	VMOVUPS  64(DI), Z5
 	VMOVUPS  128(DI), Z6
@@ -9142,9 +5551,9 @@ again254:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again254
+	JG       again154
 
-done253:
+done153:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -9152,8 +5561,8 @@ done253:
 	VMOVUPS Z1, (AX)
 	ADDQ    $+64, AX
 	SUBQ    $+16, BX
-	JMP     again252
+	JMP     again152
 
-done251:
+done151:
 	VZEROUPPER
 	RET

@@ -2,6 +2,6 @@
 
 package hopfield
 
-import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+import "github.com/spinwalk/spinwalk/internal/isa"
 
 func kernelsOf(isa.Tier) *kernels { return portable }

@@ -4,10 +4,10 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/whole"
-	"github.com/spinwalk/spinwalk/model"
 )
 
 // couplingPanels holds, for each block of neurons, the couplings from every neuron to that block.
@@ -19,20 +19,20 @@ type couplingPanels struct {
 }
 
 func (n *network) layCouplings(weights hopfield.Rows) *couplingPanels {
-	height := whole.RoundUp(weights.N(), band)
+	height := whole.RoundUp(weights.N(), linear.Band)
 	memory := n.panelMemory(n.words * block * height)
-	c := &couplingPanels{Couplings: hopfield.CouplingsBy(weights, n.rowMagnitudes)}
+	c := &couplingPanels{Couplings: hopfield.CouplingsOf(weights, n.Kernels)}
 	c.totals = make([]int32, n.words*block)
-	c.panels = slices.Collect(slices.Chunk(reinterpret[[block]int32](memory), height))
-	if _, isSymmetric := weights.(*ruleBuilder); isSymmetric {
+	c.panels = slices.Collect(slices.Chunk(buffer.Reinterpret[[block]int32](memory), height))
+	if _, isSymmetric := weights.(linear.Symmetric); isSymmetric {
 		// A neuron's outputs are then its inputs, so nothing need be transposed.
 		for j := range weights.N() {
-			c.totals[j] = n.roundRow(reinterpret[[block]int32](memory)[j:], height, weights.Row(j), c.Scale)
+			c.totals[j] = n.RoundRow(buffer.Reinterpret[[block]int32](memory)[j:], height, weights.Row(j), c.Scale)
 		}
 		return c
 	}
 	n.layTransposed(memory, block, height, func(dst []float32, i int) {
-		c.totals[i] = n.roundRow(reinterpret[[block]int32](dst), 1, weights.Row(i), c.Scale)
+		c.totals[i] = n.RoundRow(buffer.Reinterpret[[block]int32](dst), 1, weights.Row(i), c.Scale)
 	})
 	return c
 }
@@ -43,22 +43,24 @@ type matrixSynapses struct{ *network }
 
 func (c matrixSynapses) begin(batch []*probe, _ bool) {
 	for _, p := range batch {
-		// Start from all silent or all active, whichever is nearer. The first sweep overwrites next.
+		// Start from all silent or all active, whichever is nearer.
 		clear(p.sums)
+		p.summed = buffer.Zeroed(p.summed, len(p.state))
 		if 2*p.state.Count() > c.memory.N {
 			copy(p.sums, c.couplings.totals)
-			p.next.Negate(c.memory.N)
+			p.summed.Negate(c.memory.N)
 		}
-		p.listChanges(p.next)
 	}
-	c.addChanges(batch)
+	c.sum(batch)
 }
 
-func (p *probe) listChanges(from model.Bits) {
+// listChanges lists the neurons in which some words of the state differ from summed, which then takes those words.
+func (p *probe) listChanges(from, to int) {
 	p.added, p.removed = p.added[:0], p.removed[:0]
-	for k, word := range p.state {
-		p.added = appendPlaces(p.added, k, word&^from[k])
-		p.removed = appendPlaces(p.removed, k, from[k]&^word)
+	for k := from; k < to; k++ {
+		p.added = appendPlaces(p.added, k, p.state[k]&^p.summed[k])
+		p.removed = appendPlaces(p.removed, k, p.summed[k]&^p.state[k])
+		p.summed[k] = p.state[k]
 	}
 }
 
@@ -78,13 +80,19 @@ func (c matrixSynapses) addChanges(batch []*probe) {
 }
 
 func (c matrixSynapses) sum(batch []*probe) {
-	if batch[0].result.Sweeps == 0 {
-		return
+	// The whole batch reads the part of a panel for so many words of neurons while it is in the level 2 cache.
+	const wordsInCache = 16
+	for from := 0; from < c.words; from += wordsInCache {
+		for _, p := range batch {
+			p.listChanges(from, min(from+wordsInCache, c.words))
+		}
+		c.addChanges(batch)
 	}
-	for _, p := range batch {
-		p.listChanges(p.older)
-	}
-	c.addChanges(batch)
+}
+
+func (c matrixSynapses) energy(p *probe) float64 {
+	c.sum([]*probe{p})
+	return c.couplings.Energy(p.state, func(i int) int64 { return c.syncField(p, i) })
 }
 
 func (c matrixSynapses) syncField(p *probe, i int) int64 {
@@ -111,6 +119,7 @@ func (c matrixSynapses) settle(p *probe, _ hopfield.Firing) {
 func (c matrixSynapses) asyncField(p *probe, i int) int64 { return c.syncField(p, i) }
 
 func (c matrixSynapses) flip(p *probe, i int, change int32) {
+	p.summed.Flip(i)
 	p.added, p.removed = p.added[:0], p.removed[:0]
 	if change > 0 {
 		p.added = append(p.added, int32(i))

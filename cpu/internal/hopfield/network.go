@@ -3,11 +3,11 @@ package hopfield
 import (
 	"context"
 	"math/bits"
-	"unsafe"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/bitmatrix"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/whole"
 	"github.com/spinwalk/spinwalk/model"
@@ -42,7 +42,7 @@ type network struct {
 	lanesToOverlaps, lanesToFields laneMatrix
 
 	// A network with N×N weights builds them by rules, and has couplings if it is binary, and weights if it has rates.
-	rules     ruleBuilder
+	rules     linear.Builder
 	ownPanels []float32
 	couplings *couplingPanels
 	weights   weightPanels
@@ -56,7 +56,7 @@ func (n *network) load(memory *model.Memory, seed uint64) bool {
 	}
 	n.memory = *memory
 	n.words = packed.Words(memory.N)
-	n.stride = whole.RoundUp(n.words, overlapWords)
+	n.stride = whole.RoundUp(n.words, linear.OverlapWords)
 	n.rule = hopfield.HebbianOf(memory)
 	if memory.NeedsMatrix() {
 		return true
@@ -129,7 +129,7 @@ func (n *network) batchSize() int {
 	m := &n.memory
 	switch {
 	case m.NeedsMatrix():
-		return tileProbes * min(max(1<<27/m.N/m.N, 1), 8)
+		return tileProbes * min(max(1<<30/m.N/m.N, 1), 24)
 	case n.inLanes:
 		return 16 * lanes
 	}
@@ -146,9 +146,9 @@ func panelsOf[T any](ctx context.Context, n *network, cache *hopfield.MatrixCach
 		rules := &n.rules
 		if hopfield.SameForAllSeeds(&n.memory) {
 			// Weights that outlast the seed cannot lie in buffers that the next seed overwrites.
-			rules = new(ruleBuilder)
+			rules = new(linear.Builder)
 		}
-		weights, err := rules.build(ctx, n.kernels, &n.memory, n.seed)
+		weights, err := rules.Build(ctx, n.Kernels, &n.memory, n.seed)
 		if err != nil {
 			return panels, err
 		}
@@ -160,7 +160,7 @@ func panelsOf[T any](ctx context.Context, n *network, cache *hopfield.MatrixCach
 // takes two tiles' rows at a time, which fill the cache lines of a panel, and convert writes each of those
 // into whole blocks.
 func (n *network) layTransposed(panels []float32, width, height int, convert func(dst []float32, i int)) {
-	const rowsAtOnce = 2 * band
+	const rowsAtOnce = 2 * linear.Band
 	stride := whole.RoundUp(height, block) + 16
 	rows := make([]float32, rowsAtOnce*stride)
 	for first := 0; first < len(panels)/height; first += rowsAtOnce {
@@ -173,9 +173,9 @@ func (n *network) layTransposed(panels []float32, width, height int, convert fun
 			}
 		}
 		panel := panels[first/width*width*height+first%width:]
-		for j := 0; j < height; j += band {
-			n.transposeTile(&panel[j*width], width, &rows[j], stride)
-			n.transposeTile(&panel[j*width+band], width, &rows[band*stride+j], stride)
+		for j := 0; j < height; j += linear.Band {
+			n.TransposeTile(&panel[j*width], width, &rows[j], stride)
+			n.TransposeTile(&panel[j*width+linear.Band], width, &rows[linear.Band*stride+j], stride)
 		}
 	}
 }
@@ -190,11 +190,4 @@ func (n *network) panelMemory(values int) []float32 {
 		n.ownPanels = buffer.Aligned[float32](values)
 	}
 	return n.ownPanels[:values]
-}
-
-// reinterpret views the memory of a slice as elements of another type.
-func reinterpret[To, From any](values []From) []To {
-	var to To
-	var from From
-	return unsafe.Slice((*To)(unsafe.Pointer(&values[0])), len(values)*int(unsafe.Sizeof(from))/int(unsafe.Sizeof(to)))
 }

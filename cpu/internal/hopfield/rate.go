@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
 	"github.com/spinwalk/spinwalk/model"
 )

@@ -4,8 +4,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/whole"
 )
 
@@ -19,10 +20,10 @@ const (
 type weightPanels [][][tileNeurons]float32
 
 func (n *network) layWeights(weights hopfield.Rows) weightPanels {
-	height := whole.RoundUp(weights.N(), band)
+	height := whole.RoundUp(weights.N(), linear.Band)
 	memory := n.panelMemory(whole.RoundUp(weights.N(), tileNeurons) * height)
 	n.layTransposed(memory, tileNeurons, height, func(dst []float32, i int) { copy(dst, weights.Row(i)) })
-	return slices.Collect(slices.Chunk(reinterpret[[tileNeurons]float32](memory), height))
+	return slices.Collect(slices.Chunk(buffer.Reinterpret[[tileNeurons]float32](memory), height))
 }
 
 func (w weightPanels) findFields(k *kernels, batch []*rateProbe) {
@@ -77,7 +78,7 @@ func (r *rateRunner) findFields(n *network, batch []*rateProbe, centreRate float
 		clear(p.x[patterns:])
 		p.scale = centreAndScale(p.x, p.overlaps[:patterns], n.rule.Unit, n.rule.Activity*p.overlaps[patterns])
 		// Each field takes the place of its sum.
-		p.sums = reinterpret[int32](p.fields)
+		p.sums = buffer.Reinterpret[int32](p.fields)
 		r.products = append(r.products, &p.product)
 	}
 	n.toFields.multiply(n.kernels, r.products)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
 	"github.com/spinwalk/spinwalk/internal/random"
 	"github.com/spinwalk/spinwalk/model"
@@ -51,9 +51,10 @@ type probe struct {
 	turns                      []int32
 	product
 	denseProbe
-	active         int64   // Hebbian: the active neurons
-	quietTurns     int     // Hebbian: the turns under async since the last flip
-	added, removed []int32 // matrix: the changes that sums does not have yet
+	active         int64      // Hebbian: the active neurons
+	quietTurns     int        // Hebbian: the turns under async since the last flip
+	summed         model.Bits // matrix: the state that sums belongs to
+	added, removed []int32    // matrix: the changes that are on their way into sums
 }
 
 // synapses give the fields of probes, as whole numbers.
@@ -99,12 +100,13 @@ func (r *recallRunner) Run(
 	firing := hopfield.FiringOf(job, couplings)
 	batch := r.start(n, job, first, results)
 	record := func(p *probe) {
-		hopfield.RecordState(job, p.result, p.target[:n.words], p.state[:n.words], n.patterns, couplings)
+		energy := func() float64 { return matrixSynapses{n}.energy(p) }
+		hopfield.RecordState(job, p.result, p.target[:n.words], p.state[:n.words], n.patterns, energy)
 	}
+	s.begin(batch, job.Dynamics == model.Async)
 	for _, p := range batch {
 		record(p)
 	}
-	s.begin(batch, job.Dynamics == model.Async)
 	for len(batch) > 0 {
 		if err := ctx.Err(); err != nil {
 			return err

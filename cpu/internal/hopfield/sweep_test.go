@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -37,4 +37,15 @@ func BenchmarkTenRateSweeps(b *testing.B) {
 	job := model.NewRate(model.Memory{N: 1024, P: 100, Rule: model.Hebb})
 	job.Probes, job.Sweeps, job.Tolerance = 1024, 10, 0
 	benchmarkSeeds(b, NewRates(1), job)
+}
+
+func BenchmarkRules(b *testing.B) {
+	for _, rule := range []model.Rule{model.Projection, model.Storkey} {
+		for _, size := range []int{1000, 4000} {
+			b.Run(fmt.Sprintf("%s/n=%d", rule, size), func(b *testing.B) {
+				job := model.NewRecall(model.Memory{N: size, P: size * 3 / 10, Rule: rule})
+				benchmarkSeeds(b, NewRecalls(1), job)
+			})
+		}
+	}
 }

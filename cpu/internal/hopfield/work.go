@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/parallel"
 	"github.com/spinwalk/spinwalk/internal/queue"
 	"github.com/spinwalk/spinwalk/internal/whole"

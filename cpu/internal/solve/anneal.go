@@ -3,8 +3,8 @@ package solve
 import (
 	"context"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/bitmatrix"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/random"
 	"github.com/spinwalk/spinwalk/internal/solve"

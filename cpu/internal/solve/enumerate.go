@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/parallel"
 	"github.com/spinwalk/spinwalk/internal/queue"
 	"github.com/spinwalk/spinwalk/internal/solve"

@@ -1,7 +1,7 @@
 package solve
 
 import (
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/solve/amp"
 )
 

@@ -2,7 +2,7 @@
 
 package solve
 
-import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+import "github.com/spinwalk/spinwalk/internal/isa"
 
 var (
 	vectorKernels   map[isa.Tier]*kernels

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/parallel"
 	"github.com/spinwalk/spinwalk/internal/whole"
 	"github.com/spinwalk/spinwalk/model"

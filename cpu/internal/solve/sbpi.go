@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/parallel"
 	"github.com/spinwalk/spinwalk/internal/random"

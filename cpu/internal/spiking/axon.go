@@ -1,7 +1,7 @@
 package spiking
 
 import (
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/random"
 	"github.com/spinwalk/spinwalk/internal/spiking"
 	"github.com/spinwalk/spinwalk/model"

@@ -1,7 +1,7 @@
 package spiking
 
 import (
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/spiking"
 )
 

@@ -2,6 +2,6 @@
 
 package spiking
 
-import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+import "github.com/spinwalk/spinwalk/internal/isa"
 
 func kernelsFor(isa.Tier) kernels { return portable }

@@ -3,7 +3,7 @@ package spiking
 import (
 	"context"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/queue"
 	"github.com/spinwalk/spinwalk/internal/random"
 	"github.com/spinwalk/spinwalk/internal/spiking"

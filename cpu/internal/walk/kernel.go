@@ -3,7 +3,7 @@ package walk
 import (
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/walk"
 	"github.com/spinwalk/spinwalk/model"

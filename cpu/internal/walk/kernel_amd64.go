@@ -3,7 +3,7 @@ package walk
 import (
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/random"
 )
 

@@ -2,7 +2,7 @@
 
 package walk
 
-import "github.com/spinwalk/spinwalk/cpu/internal/isa"
+import "github.com/spinwalk/spinwalk/internal/isa"
 
 func vectorKernel(isa.Tier, shape) kernel { return moveWalkers }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
 	walktest "github.com/spinwalk/spinwalk/internal/conformance/walk"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/queue"
 	"github.com/spinwalk/spinwalk/internal/walk"

@@ -3,8 +3,8 @@ package walk
 import (
 	"math/bits"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/bitmatrix"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 )
 
 // A weight's signature says which of the first tight patterns its flip would lower. A pair can be

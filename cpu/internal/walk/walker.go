@@ -1,8 +1,8 @@
 package walk
 
 import (
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
-	"github.com/spinwalk/spinwalk/cpu/internal/isa"
+	"github.com/spinwalk/spinwalk/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/random"
 	"github.com/spinwalk/spinwalk/internal/walk"

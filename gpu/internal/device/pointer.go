@@ -3,6 +3,7 @@ package device
 import (
 	"unsafe"
 
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/whole"
 	"github.com/spinwalk/spinwalk/model"
 )
@@ -33,12 +34,6 @@ func SizeOf[T any]() int {
 	return int(unsafe.Sizeof(value))
 }
 
-// Reinterpret returns the memory of values as a slice of another type. Neither type may hold Go pointers.
-func Reinterpret[To, From any](values []From) []To {
-	first := (*To)(unsafe.Pointer(unsafe.SliceData(values)))
-	return unsafe.Slice(first, len(values)*SizeOf[From]()/SizeOf[To]())
-}
-
 // cacheLineBytes is the alignment of every array.
 const cacheLineBytes = 128
 
@@ -62,12 +57,12 @@ func Place[T any](l *Layout, pointer *Pointer[T], count int) {
 
 // Upload copies values to the card. Like [Download] and [Zero], it waits for all earlier launches.
 func Upload[T any](s *Session, to Pointer[T], values []T) error {
-	return s.card.Upload(uint64(to), Reinterpret[byte](values))
+	return s.card.Upload(uint64(to), buffer.Reinterpret[byte](values))
 }
 
 // Download fills values from the card.
 func Download[T any](s *Session, values []T, from Pointer[T]) error {
-	return s.card.Download(Reinterpret[byte](values), uint64(from))
+	return s.card.Download(buffer.Reinterpret[byte](values), uint64(from))
 }
 
 // DownloadOne returns one value from the card.
@@ -89,5 +84,5 @@ func PaddedRows(patterns *model.Patterns) []Quad {
 	for mu, row := range patterns.Rows {
 		copy(words[mu*stride:], row)
 	}
-	return Reinterpret[Quad](words)
+	return buffer.Reinterpret[Quad](words)
 }

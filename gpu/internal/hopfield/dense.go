@@ -3,6 +3,7 @@ package hopfield
 import (
 	"github.com/spinwalk/spinwalk/gpu/internal/device"
 	"github.com/spinwalk/spinwalk/gpu/internal/driver"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -39,7 +40,7 @@ func denseKernel(job *model.Recall, card driver.Properties) sweepKernel {
 }
 
 func (b *binaryNeurons) uploadVotes() error {
-	if err := device.Upload(b.session, b.plan.votes, device.Reinterpret[vote](b.votes.Votes)); err != nil {
+	if err := device.Upload(b.session, b.plan.votes, buffer.Reinterpret[vote](b.votes.Votes)); err != nil {
 		return err
 	}
 	return device.Upload(b.session, b.plan.digits, b.votes.Digits)

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/spinwalk/spinwalk/gpu/internal/device"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
-	"github.com/spinwalk/spinwalk/model"
 )
 
 // A matrix is a seed's weights in the form that the card reads.
@@ -20,7 +20,7 @@ type matrix struct {
 type matrixCache = hopfield.MatrixCache[matrix]
 
 // buildMatrices builds the matrices that the batch needs, if any, on all cores.
-func (n *networks) buildMatrices(cache *matrixCache, convert func(*model.Weights) matrix) ([]matrix, error) {
+func (n *networks) buildMatrices(cache *matrixCache, convert func(hopfield.Rows) matrix) ([]matrix, error) {
 	if !n.memory.NeedsMatrix() {
 		return nil, nil
 	}
@@ -57,5 +57,5 @@ func transposed[T any](n int, row func(i int) []T) []int32 {
 			values[j*n+i] = value
 		}
 	}
-	return device.Reinterpret[int32](values)
+	return buffer.Reinterpret[int32](values)
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 
 	"github.com/spinwalk/spinwalk/gpu/internal/device"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/ram"
@@ -214,7 +215,7 @@ func (n *networks) uploadPatterns() error {
 // sideBySide lays out patterns as the BitVectors of the kernels, of that count and that length in bits.
 func sideBySide(patterns *model.Patterns, count, bits int) []device.Quad {
 	quads := make([]device.Quad, count*bits/device.QuadBits)
-	words := device.Reinterpret[uint64](quads)
+	words := buffer.Reinterpret[uint64](quads)
 	for mu, row := range patterns.Rows {
 		for k, word := range row {
 			quad := k/device.QuadWords*count + mu
@@ -261,6 +262,6 @@ func (s binaryStates) of(slot int) model.Bits { return s.all[slot*s.stride:][:s.
 func (n *networks) downloadStates() (binaryStates, error) {
 	states := binaryStates{stride: n.plan.paddedN / 64, words: packed.Words(n.plan.n)}
 	states.all = make(model.Bits, n.partProbes()*states.stride)
-	err := device.Download(n.session, device.Reinterpret[device.Quad](states.all), n.plan.states)
+	err := device.Download(n.session, buffer.Reinterpret[device.Quad](states.all), n.plan.states)
 	return states, err
 }

@@ -81,7 +81,7 @@ func (r *rateNeurons) Prepare() (err error) {
 	return err
 }
 
-func rateMatrix(weights *model.Weights) matrix {
+func rateMatrix(weights hopfield.Rows) matrix {
 	return matrix{columns: transposed(weights.N(), weights.Row)}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spinwalk/spinwalk/gpu/internal/device"
 	"github.com/spinwalk/spinwalk/gpu/internal/driver"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/model"
 )
@@ -122,11 +123,11 @@ func (b *binaryNeurons) Prepare() (err error) {
 	})
 }
 
-func couplingMatrix(weights *model.Weights) matrix {
-	couplings := hopfield.CouplingsOf(weights)
-	row := make([]int32, weights.N())
+func couplingMatrix(weights hopfield.Rows) matrix {
+	couplings := hopfield.CouplingsOf(weights, linear.Fastest())
+	var row []int32
 	columns := transposed(weights.N(), func(i int) []int32 {
-		couplings.Row(row, i)
+		row = couplings.Row(row, i)
 		return row
 	})
 	return matrix{columns: columns, couplings: couplings}
@@ -169,7 +170,8 @@ func (b *binaryNeurons) Download(int) (err error) {
 
 func (b *binaryNeurons) Record(seed, slot int, probe *model.Recalled, target model.Bits, now status) {
 	state := b.states.of(slot)
-	hopfield.RecordState(b.job, probe, target, state, b.patterns[seed], b.couplings(seed))
+	energy := func() float64 { return b.couplings(seed).Energy(state, b.couplings(seed).Fields(state)) }
+	hopfield.RecordState(b.job, probe, target, state, b.patterns[seed], energy)
 	if now.end == running {
 		return
 	}

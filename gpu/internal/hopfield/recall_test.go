@@ -14,10 +14,7 @@ func TestKnownRecallsAreThoseOfThePlainNetwork(t *testing.T) {
 		if chosen := recallKernel(&job, driver.Properties{Major: 8}); chosen != k {
 			t.Errorf("the known case of %s runs on %s", k.name, chosen.name)
 		}
-		want, err := hopfieldtest.PlainRecall(job, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
+		want := hopfieldtest.PlainRecall(job, 0)
 		if digest.Of(want) != known.digest {
 			t.Errorf("%s has the digest %s, but the plain network gives %s", k.name, known.digest, digest.Of(want))
 		}

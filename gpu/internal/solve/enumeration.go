@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spinwalk/spinwalk/gpu/internal/device"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/queue"
 	"github.com/spinwalk/spinwalk/internal/solve"
 	"github.com/spinwalk/spinwalk/internal/solve/hamming"
@@ -111,7 +112,7 @@ func (e *enumeration) place(layout *device.Layout, slots int) {
 	device.Place(layout, &p.counters, 1)
 	device.Place(layout, &p.counts, slots*p.patterns)
 	device.Place(layout, &p.bests, slots)
-	device.Place(layout, &p.balls, len(device.Reinterpret[device.Quad](hamming.Balls()[:])))
+	device.Place(layout, &p.balls, len(buffer.Reinterpret[device.Quad](hamming.Balls()[:])))
 	device.Place(layout, &p.list, int(p.maxListed))
 }
 
@@ -157,7 +158,7 @@ func ballsOf(n int) []device.Quad {
 			}
 		}
 	}
-	return device.Reinterpret[device.Quad](balls[:])
+	return buffer.Reinterpret[device.Quad](balls[:])
 }
 
 func (e *enumeration) Launch(stream int) error {

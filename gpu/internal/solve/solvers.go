@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/spinwalk/spinwalk/gpu/internal/device"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/queue"
 	"github.com/spinwalk/spinwalk/internal/solve"
@@ -252,7 +253,7 @@ func (b *solverBatch) Collect() (solverOutcome, error) {
 		return solverOutcome{}, nil
 	}
 	ended.best = make([]uint64, len(sweeps)*device.QuadWords*b.plan.weightQuads)
-	if err := device.Download(b.session, device.Reinterpret[uint32](ended.best), b.plan.best); err != nil {
+	if err := device.Download(b.session, buffer.Reinterpret[uint32](ended.best), b.plan.best); err != nil {
 		return solverOutcome{}, err
 	}
 	return solverOutcome{Ended: len(ended.slots), Finish: ended.finish}, nil

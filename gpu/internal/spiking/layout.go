@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/spinwalk/spinwalk/gpu/internal/device"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/model"
 )
 
@@ -50,5 +51,5 @@ func newStretch(start, end int) stretch { return stretch{start: start, bytes: ma
 
 // arrayIn returns an array that lies in a stretch.
 func arrayIn[T any](s stretch, offset device.Offset[T], count int) []T {
-	return device.Reinterpret[T](s.bytes[int(offset)-s.start:][:count*device.SizeOf[T]()])
+	return buffer.Reinterpret[T](s.bytes[int(offset)-s.start:][:count*device.SizeOf[T]()])
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spinwalk/spinwalk/gpu/internal/device"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/queue"
 	"github.com/spinwalk/spinwalk/model"
@@ -22,12 +23,12 @@ func (r *records) stride() int { return int(r.plan.resultBytes) / 8 }
 
 func (r *records) record(index int) []uint64 { return r.words[index*r.stride():][:r.stride()] }
 
-func (r *records) header(index int) *result { return &device.Reinterpret[result](r.record(index))[0] }
+func (r *records) header(index int) *result { return &buffer.Reinterpret[result](r.record(index))[0] }
 
 func (r *records) download(s *device.Session, count int) error {
 	r.count = count
 	r.words = slices.Grow(r.words[:0], count*r.stride())[:count*r.stride()]
-	return device.Download(s, device.Reinterpret[byte](r.words), r.plan.results)
+	return device.Download(s, buffer.Reinterpret[byte](r.words), r.plan.results)
 }
 
 // removeOutgrown drops the records of the walkers that have outgrown their slots, and returns their seeds.
@@ -60,7 +61,7 @@ func (r *records) unpack(_ context.Context, index int) (queue.Delivery[model.Wal
 		walked.Packed = slices.Clone(body[:packed.Words(r.job.N)])
 	}
 	if r.job.Trace && walked.Learned > 0 {
-		trace := device.Reinterpret[traceStep](body[device.QuadWords*r.plan.quads:])
+		trace := buffer.Reinterpret[traceStep](body[device.QuadWords*r.plan.quads:])
 		walked.Trace = slices.Clone(trace[:walked.Learned])
 	}
 	return queue.Delivery[model.WalkResult]{Task: int(header.seedRef.task), Result: walked}, nil

@@ -33,7 +33,7 @@ func Agree(t T, backend model.Backend, job model.Recall, seeds model.Seeds) []mo
 		t.Fatalf("%+v gave %d of %d results", job, len(results), seeds.Count)
 	}
 	for k, got := range results {
-		want := must(PlainRecall(job, seeds.First+uint64(k)))(t)
+		want := PlainRecall(job, seeds.First+uint64(k))
 		if got.Seed != want.Seed || len(got.Probes) != len(want.Probes) {
 			t.Fatalf("%+v gave %d probes of seed %d, for seed %d", job, len(got.Probes), got.Seed, want.Seed)
 		}
@@ -65,9 +65,9 @@ func AgreeOnRates(t T, backend model.Backend, job model.Rate, seeds model.Seeds)
 		return slices.EqualFunc(got, want, func(a float32, b float64) bool { return sameValue(float64(a), b) })
 	}
 	for k, result := range results {
-		rates, overlaps, err := PlainRate(job, seeds.First+uint64(k))
-		if err != nil || len(result.Probes) != job.Probes {
-			t.Fatalf("%+v gave %d probes: %v", job, len(result.Probes), err)
+		rates, overlaps := PlainRate(job, seeds.First+uint64(k))
+		if len(result.Probes) != job.Probes {
+			t.Fatalf("%+v gave %d probes", job, len(result.Probes))
 		}
 		for probe, got := range result.Probes {
 			rates := rates[probe][:got.Sweeps+1]

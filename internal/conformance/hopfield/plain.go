@@ -1,35 +1,30 @@
 package hopfieldtest
 
 import (
-	"context"
 	"math"
 	"slices"
 
 	"github.com/spinwalk/spinwalk/internal/hopfield"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
+	"github.com/spinwalk/spinwalk/internal/isa"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/model"
 )
 
 // couplings returns the weights of a seed times scale, as whole numbers.
-func couplings(m *model.Memory, seed uint64) (w [][]int64, scale float64, err error) {
+func couplings(m *model.Memory, seed uint64) (w [][]int64, scale float64) {
 	w = make([][]int64, m.N)
 	for i := range w {
 		w[i] = make([]int64, m.N)
 	}
 	if m.NeedsMatrix() {
-		weights, err := hopfield.Matrix(context.Background(), m, seed)
-		if err != nil {
-			return nil, 0, err
-		}
-		rounded := hopfield.CouplingsOf(weights)
-		row := make([]int32, m.N)
+		rounded := hopfield.CouplingsOf(PlainMatrix(m, seed), linear.KernelsOf(isa.Portable))
 		for i := range w {
-			rounded.Row(row, i)
-			for j, coupling := range row {
+			for j, coupling := range rounded.Row(nil, i) {
 				w[i][j] = int64(coupling)
 			}
 		}
-		return w, rounded.Scale, nil
+		return w, rounded.Scale
 	}
 	rule := hopfield.HebbianOf(m)
 	for _, pattern := range m.Patterns(seed).Rows {
@@ -42,7 +37,7 @@ func couplings(m *model.Memory, seed uint64) (w [][]int64, scale float64, err er
 			}
 		}
 	}
-	return w, float64(rule.Scale), nil
+	return w, float64(rule.Scale)
 }
 
 func values(state model.Bits, n int, silent int64) []int64 {
@@ -81,24 +76,21 @@ func aim(m *model.Memory, p *model.Probing, seed uint64, probe int) (target, cue
 }
 
 // PlainRecall runs one seed of a binary network.
-func PlainRecall(job model.Recall, seed uint64) (model.RecallResult, error) {
+func PlainRecall(job model.Recall, seed uint64) model.RecallResult {
 	result := model.RecallResult{Seed: seed}
 	var network plainNetwork
 	var firing hopfield.Firing
 	if job.Rule == model.Dense {
 		network = newPlainDense(&job.Memory, seed)
 	} else {
-		w, scale, err := couplings(&job.Memory, seed)
-		if err != nil {
-			return result, err
-		}
+		w, scale := couplings(&job.Memory, seed)
 		network = plainMatrix{w: w, scale: scale, threshold: job.Threshold}
 		firing = hopfield.FiringOf(&job, &hopfield.Couplings{Scale: scale})
 	}
 	for probe := range job.Probes {
 		result.Probes = append(result.Probes, plainProbe(&job, network, firing, seed, probe))
 	}
-	return result, nil
+	return result
 }
 
 // A plainNetwork gives the field on a neuron, and the energy per neuron, in a state.
@@ -175,11 +167,8 @@ func plainProbe(job *model.Recall, network plainNetwork, firing hopfield.Firing,
 
 // PlainRate runs one seed of a rate network in float64, for all the job's sweeps. It returns each
 // probe's rates and overlaps, at the start and after every sweep.
-func PlainRate(job model.Rate, seed uint64) (rates [][][]float64, overlaps [][]float64, err error) {
-	whole, scale, err := couplings(&job.Memory, seed)
-	if err != nil {
-		return nil, nil, err
-	}
+func PlainRate(job model.Rate, seed uint64) (rates [][][]float64, overlaps [][]float64) {
+	whole, scale := couplings(&job.Memory, seed)
 	w := make([][]float64, job.N)
 	for i, row := range whole {
 		for _, coupling := range row {
@@ -219,7 +208,7 @@ func PlainRate(job model.Rate, seed uint64) (rates [][][]float64, overlaps [][]f
 			}
 		}
 	}
-	return rates, overlaps, nil
+	return rates, overlaps
 }
 
 func rateOverlap(a float64, target model.Bits, rates []float64) (m float64) {

@@ -156,9 +156,9 @@ func ties(t *testing.T, backend model.Backend) {
 	job.Probes = 40
 	job.Noise = 0.5
 	job.Sweeps = 1
-	whole, _, err := couplings(&job.Memory, 0)
+	whole, _ := couplings(&job.Memory, 0)
 	var fractions []float64
-	for _, coupling := range slices.Concat(must(whole, err)(t)...) {
+	for _, coupling := range slices.Concat(whole...) {
 		fractions = append(fractions, float64(coupling)/n)
 	}
 	for _, job.Weights = range []*model.Weights{nil, weights(t, n, fractions)} {
@@ -323,7 +323,7 @@ func manyTasks(t *testing.T, backend model.Backend) {
 	}
 	for i, task := range tasks {
 		for k := range task.Seeds.Count {
-			want[[2]uint64{uint64(i), task.Seeds.First + k}] = must(PlainRecall(task.Job, task.Seeds.First+k))(t)
+			want[[2]uint64{uint64(i), task.Seeds.First + k}] = PlainRecall(task.Job, task.Seeds.First+k)
 		}
 	}
 	calls := 0

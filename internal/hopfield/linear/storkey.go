@@ -1,8 +1,8 @@
-package hopfield
+package linear
 
 import (
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/bitmatrix"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/internal/whole"
 	"github.com/spinwalk/spinwalk/model"
@@ -13,7 +13,7 @@ import (
 //
 // A field is the sum, over the earlier patterns, of each one's signs times the new pattern's product with its partner,
 // and of its partner times the overlap of the two patterns. So each column of partners holds both in turn.
-func (b *ruleBuilder) findStorkeyPartners() {
+func (b *Builder) findStorkeyPartners() {
 	count := len(b.patterns)
 	columns := whole.CeilDiv(b.n, stripWidth)
 	b.partners.resize(columns, 2*count)
@@ -77,7 +77,7 @@ func (s *storkeyState) findPartner(partner, signs, field *strip, column int) {
 }
 
 // transposeSigns gives each neuron a strip of signs, with a lane for each of the patterns.
-func (b *ruleBuilder) transposeSigns(patterns []model.Bits) {
+func (b *Builder) transposeSigns(patterns []model.Bits) {
 	for word := range packed.Words(b.n) {
 		var tile [32]uint64
 		for lane, pattern := range patterns {
@@ -91,12 +91,12 @@ func (b *ruleBuilder) transposeSigns(patterns []model.Bits) {
 }
 
 // findProductsWithPartners enters among the factors the products of the transposed patterns with a range of partners.
-func (b *ruleBuilder) findProductsWithPartners(from, to, stride int) {
+func (b *Builder) findProductsWithPartners(from, to, stride int) {
 	products := b.block.strips[from:to]
 	clear(products)
 	for c := range b.partners.columns() {
 		// The values of a partner serve as the factors, and the next partner lies two strips on.
-		values := reinterpret[float64](b.partners.column(c))[(2*from+1)*stripWidth:]
+		values := buffer.Reinterpret[float64](b.partners.column(c))[(2*from+1)*stripWidth:]
 		b.addAllProducts(products, values, 2*stripWidth, b.signs.column(c)[:min(stripWidth, b.n-c*stripWidth)])
 	}
 	for k := range products {

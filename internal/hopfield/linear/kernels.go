@@ -1,38 +1,47 @@
-package hopfield
+package linear
 
 import (
-	"math"
+	"sync"
 	"unsafe"
 
-	"github.com/spinwalk/spinwalk/internal/hopfield"
+	"github.com/spinwalk/spinwalk/internal/isa"
+	"github.com/spinwalk/spinwalk/model"
 )
 
 const (
 	stripWidth = 32
 	// A band is the columns of the weights that are summed at once, and the side of a tile of them.
-	band = 8
+	Band = 8
+	// A block is the weights that are rounded at once.
+	Block = 64
 )
 
 // A strip is 32 neighbouring values of a vector. A matrix is held as columns of strips, which stay in the cache.
 type strip [stripWidth]float64
 
-// ruleKernels holds a tier's loops that build and lay out N×N weights. The portable ones below define them.
-type ruleKernels struct {
+// Kernels holds a tier's inner loops. The portable ones below define them.
+type Kernels struct {
+	Overlaps      func(dst []int32, rows, state []uint64, n int32)
+	TransposeTile func(dst *float32, dstStride int, src *float32, srcStride int)
+
 	// addProducts takes one strip of sums, and addProducts4 four.
 	addProducts, addProducts4           func(sums []strip, factors []float64, stride int, terms []strip)
 	solveByMultiplying, solveByDividing solver
 
-	tabulateSigns   func(table *signTable, terms *[groupPatterns]*[band]float64)
-	addEntries      func(sums [][band]float64, codes []signCodes, tables []signTable)
+	tabulateSigns   func(table *signTable, terms *[groupPatterns]*[Band]float64)
+	addEntries      func(sums [][Band]float64, codes []signCodes, tables []signTable)
 	scaleStrip      func(values *strip, factor float64)
-	narrow          func(dst [][band]float32, values [][band]float64)
+	narrow          func(dst [][Band]float32, values [][Band]float64)
 	magnitudes      func(values []float32) (sum, largest float32)
-	roundBlocks     func(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32)
-	transposeTile   func(dst *float32, dstStride int, src *float32, srcStride int)
+	roundBlocks     func(dst [][Block]int32, stride int, weights [][Block]float32, scale float64) (sum int32)
+	squaredDistance func(a, b []float32) float64
+	addScaled       func(sums []float64, values []float32, factor float64)
 	symmetriseTiles func(a, b *float32, stride int)
 }
 
-var portableRuleKernels = ruleKernels{
+var portable = &Kernels{
+	Overlaps:           overlaps,
+	TransposeTile:      transposeTile,
 	addProducts:        addProducts,
 	addProducts4:       addProducts,
 	solveByMultiplying: solverBy(scaleStrip),
@@ -41,10 +50,27 @@ var portableRuleKernels = ruleKernels{
 	addEntries:         addEntries,
 	scaleStrip:         scaleStrip,
 	narrow:             narrow,
-	magnitudes:         hopfield.Magnitudes,
+	magnitudes:         magnitudes,
 	roundBlocks:        roundBlocks,
-	transposeTile:      transposeTile,
+	squaredDistance:    squaredDistance,
+	addScaled:          addScaled,
 	symmetriseTiles:    symmetriseTiles,
+}
+
+// Fastest returns the kernels of the fastest tier that the processor has.
+var Fastest = sync.OnceValue(func() *Kernels {
+	tiers := isa.Tiers()
+	return KernelsOf(tiers[len(tiers)-1])
+})
+
+// OverlapWords is the number of words in the widest vector.
+const OverlapWords = 8
+
+// overlaps finds ξ·S for a multiple of 4 rows of n values. They are padded as state is, to a multiple of OverlapWords.
+func overlaps(dst []int32, rows, state []uint64, n int32) {
+	for mu := range dst {
+		dst[mu] = n - 2*int32(model.Bits(state).Distance(rows[mu*len(state):]))
+	}
 }
 
 // addProducts adds the terms, in order, to each strip of sums. The factors for strip s begin at s·stride.
@@ -66,7 +92,7 @@ func addProducts(sums []strip, factors []float64, stride int, terms []strip) {
 }
 
 // addAllProducts is addProducts for any number of strips.
-func (k *ruleKernels) addAllProducts(sums []strip, factors []float64, stride int, terms []strip) {
+func (k *Kernels) addAllProducts(sums []strip, factors []float64, stride int, terms []strip) {
 	s := 0
 	for ; s+4 <= len(sums); s += 4 {
 		k.addProducts4(sums[s:s+4], factors[s*stride:], stride, terms)
@@ -95,7 +121,7 @@ func solverBy(scale func(values *strip, by float64)) solver {
 
 // tabulateSigns sums the terms, in order, for each code of signs. A set bit adds its term, and a clear one subtracts
 // it.
-func tabulateSigns(table *signTable, terms *[groupPatterns]*[band]float64) {
+func tabulateSigns(table *signTable, terms *[groupPatterns]*[Band]float64) {
 	clear(table[:1])
 	for k := range terms {
 		for code := range 1 << k {
@@ -108,7 +134,7 @@ func tabulateSigns(table *signTable, terms *[groupPatterns]*[band]float64) {
 }
 
 // addEntries adds to each sum its entry of each table, in order.
-func addEntries(sums [][band]float64, codes []signCodes, tables []signTable) {
+func addEntries(sums [][Band]float64, codes []signCodes, tables []signTable) {
 	for i := range sums {
 		for t, offset := range codes[i][:len(tables)] {
 			for j, entry := range &tables[t][offset/entryBytes] {
@@ -130,7 +156,7 @@ func divideStrip(values *strip, divisor float64) {
 	}
 }
 
-func narrow(dst [][band]float32, values [][band]float64) {
+func narrow(dst [][Band]float32, values [][Band]float64) {
 	for i := range dst {
 		for j, value := range &values[i] {
 			dst[i][j] = float32(value)
@@ -138,45 +164,13 @@ func narrow(dst [][band]float32, values [][band]float64) {
 	}
 }
 
-// rowMagnitudes takes any number of values, where the kernel takes a multiple of 32.
-func (k *ruleKernels) rowMagnitudes(values []float32) (sum, largest float32) {
-	split := len(values) &^ 31
-	sum, largest = k.magnitudes(values[:split])
-	restSum, restLargest := hopfield.Magnitudes(values[split:])
-	return sum + restSum, max(largest, restLargest)
-}
-
-// roundBlocks rounds scaled weights into blocks that lie stride apart, and sums them.
-func roundBlocks(dst [][block]int32, stride int, weights [][block]float32, scale float64) (sum int32) {
-	for b := range weights {
-		for j, weight := range &weights[b] {
-			coupling := int32(math.RoundToEven(float64(weight) * scale))
-			dst[b*stride][j] = coupling
-			sum += coupling
-		}
-	}
-	return sum
-}
-
-// roundRow is roundBlocks for any number of weights. It pads the last block with zeros.
-func (k *ruleKernels) roundRow(dst [][block]int32, stride int, weights []float32, scale float64) (sum int32) {
-	full := len(weights) / block
-	sum = k.roundBlocks(dst, stride, reinterpret[[block]float32](weights), scale)
-	if rest := weights[full*block:]; len(rest) > 0 {
-		var last [1][block]float32
-		copy(last[0][:], rest)
-		sum += k.roundBlocks(dst[full*stride:], stride, last[:], scale)
-	}
-	return sum
-}
-
-func tileAt(first *float32, stride int) []float32 { return unsafe.Slice(first, (band-1)*stride+band) }
+func tileAt(first *float32, stride int) []float32 { return unsafe.Slice(first, (Band-1)*stride+Band) }
 
 // transposeTile copies the bits of a tile, so it serves for any values of 32 bits.
 func transposeTile(dst *float32, dstStride int, src *float32, srcStride int) {
 	to, from := tileAt(dst, dstStride), tileAt(src, srcStride)
-	for i := range band {
-		for j := range band {
+	for i := range Band {
+		for j := range Band {
 			to[j*dstStride+i] = from[i*srcStride+j]
 		}
 	}
@@ -186,15 +180,15 @@ func transposeTile(dst *float32, dstStride int, src *float32, srcStride int) {
 // same. Sums that are only the rounding error of a weight that should vanish become 0.
 func symmetriseTiles(a, b *float32, stride int) {
 	first, second := tileAt(a, stride), tileAt(b, stride)
-	var sums [band][band]float32
-	for i := range band {
-		for j := range band {
+	var sums [Band][Band]float32
+	for i := range Band {
+		for j := range Band {
 			if sum := first[i*stride+j] + second[j*stride+i]; sum <= -0x1p-36 || sum >= 0x1p-36 {
 				sums[i][j] = sum
 			}
 		}
 	}
-	for i := range band {
+	for i := range Band {
 		for j, sum := range sums[i] {
 			first[i*stride+j] = sum
 			second[j*stride+i] = sum

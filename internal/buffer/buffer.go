@@ -1,4 +1,4 @@
-// Package buffer sizes slices that serve one seed after another.
+// Package buffer provides slices for inner loops: reused from seed to seed, aligned, or seen as another type.
 package buffer
 
 import (
@@ -22,6 +22,18 @@ func Zeroed[T any](old []T, n int) []T {
 func Aligned[T any](n int) []T {
 	var element T
 	bytes := make([]byte, n*int(unsafe.Sizeof(element))+cacheLine)
+	adviseHugePages(bytes)
 	skip := -uintptr(unsafe.Pointer(&bytes[0])) % cacheLine
 	return unsafe.Slice((*T)(unsafe.Pointer(&bytes[skip])), n)
+}
+
+// Reinterpret views the memory of a slice as elements of another type. Neither may hold pointers.
+func Reinterpret[To, From any](values []From) []To {
+	var to To
+	var from From
+	count := len(values) * int(unsafe.Sizeof(from)) / int(unsafe.Sizeof(to))
+	if count == 0 {
+		return nil
+	}
+	return unsafe.Slice((*To)(unsafe.Pointer(&values[0])), count)
 }

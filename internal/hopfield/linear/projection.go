@@ -1,16 +1,16 @@
-package hopfield
+package linear
 
 import (
 	"math"
 	"slices"
 
-	"github.com/spinwalk/spinwalk/cpu/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/whole"
 )
 
 // findProjectionPartners finds half the dual basis, by solving with Cholesky's factor of the patterns' overlaps and
 // then with its transpose. A pattern that the earlier ones span gets the partner 0.
-func (b *ruleBuilder) findProjectionPartners() {
+func (b *Builder) findProjectionPartners() {
 	basis, diagonal, stride := b.factorise()
 	size := len(basis)
 	if b.ctx.Err() != nil {
@@ -56,7 +56,7 @@ func (b *ruleBuilder) findProjectionPartners() {
 
 // substitute solves a triangular system. It adds to each row the earlier ones times their factors, and then scales it.
 // The rows that are too few for the solver are scaled by its twin for one strip.
-func (b *ruleBuilder) substitute(
+func (b *Builder) substitute(
 	rows []strip, factors []float64, stride int, scales []float64, solve solver, scale func(*strip, float64),
 ) {
 	k := 0
@@ -71,7 +71,7 @@ func (b *ruleBuilder) substitute(
 
 // factorise chooses the patterns that the earlier ones do not span, and finds Cholesky's factor of their overlaps. It
 // returns the diagonal of that, and leaves the negated rest in lower, in rows of stride values.
-func (b *ruleBuilder) factorise() (basis []int, diagonal []float64, stride int) {
+func (b *Builder) factorise() (basis []int, diagonal []float64, stride int) {
 	most := min(len(b.patterns), b.n)
 	stride = most | 8
 	b.lower = buffer.Resized(b.lower, most*stride)
@@ -106,7 +106,7 @@ func (b *ruleBuilder) factorise() (basis []int, diagonal []float64, stride int) 
 }
 
 // setOverlaps sets a strip to the overlaps of pattern nu with count patterns from first on.
-func (b *ruleBuilder) setOverlaps(dst *strip, nu, first, count int) {
+func (b *Builder) setOverlaps(dst *strip, nu, first, count int) {
 	overlaps := b.overlapsWith(nu, first, count)
 	clear(dst[count:])
 	for lane, overlap := range overlaps {

@@ -1,50 +1,34 @@
-package hopfield
+package hopfieldtest
 
 import (
-	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/model"
 )
 
 // The weights must be the same bits everywhere. So sums have a fixed order, and each product that
 // can round is converted with float64(), which keeps it from being fused with an addition.
 
-// Matrix returns the N×N weights of a seed, for the memory of a valid job that needs them. It is their definition,
-// which the CPU backend's faster builder equals bit for bit.
-func Matrix(ctx context.Context, m *model.Memory, seed uint64) (*model.Weights, error) {
+// PlainMatrix returns the N×N weights of a seed. It is their definition, which the builder equals bit for bit.
+func PlainMatrix(m *model.Memory, seed uint64) *model.Weights {
 	if m.Weights != nil {
-		return m.Weights, nil
+		return m.Weights
 	}
-	neurons := make([]int, m.N)
-	for i := range neurons {
-		neurons[i] = i
-	}
-	return WeightsAmong(ctx, m, seed, neurons)
-}
-
-// WeightsAmong returns the weights that a rule for ±1 patterns gives between some of the neurons, in rising order.
-func WeightsAmong(ctx context.Context, m *model.Memory, seed uint64, neurons []int) (*model.Weights, error) {
 	// Each rule has the form Σ (ξuᵀ + uξᵀ), with a partner u for each pattern ξ.
 	patterns := m.Patterns(seed)
-	picked := pickNeurons(patterns, neurons)
 	var partners [][]float64
 	switch m.Rule {
 	case model.Projection:
-		partners = pickValues(projectionPartners(ctx, patterns), neurons)
+		partners = projectionPartners(patterns)
 	case model.Storkey:
-		partners = pickValues(storkeyPartners(ctx, patterns), neurons)
+		partners = storkeyPartners(patterns)
 	default:
-		partners = hebbPartners(picked, m.N)
+		partners = hebbPartners(patterns, m.N)
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	w := outerSum(ctx, picked, partners)
-	for i := 0; i < picked.N && ctx.Err() == nil; i++ {
+	w := outerSum(patterns, partners)
+	for i := range m.N {
 		row := w.Row(i)
 		for j := range i + 1 {
 			mirrored := &w.Row(j)[i]
@@ -58,35 +42,7 @@ func WeightsAmong(ctx context.Context, m *model.Memory, seed uint64, neurons []i
 			row[i] = 0
 		}
 	}
-	return w, ctx.Err()
-}
-
-func pickNeurons(patterns *model.Patterns, neurons []int) *model.Patterns {
-	if len(neurons) == patterns.N {
-		return patterns
-	}
-	picked := &model.Patterns{N: len(neurons)}
-	for _, pattern := range patterns.Rows {
-		row := packed.New(picked.N)
-		for k, i := range neurons {
-			if pattern.Has(i) {
-				row.Flip(k)
-			}
-		}
-		picked.Rows = append(picked.Rows, row)
-	}
-	return picked
-}
-
-// pickValues shortens each partner in place.
-func pickValues(partners [][]float64, neurons []int) [][]float64 {
-	for mu, partner := range partners {
-		for k, i := range neurons {
-			partner[k] = partner[i]
-		}
-		partners[mu] = partner[:len(neurons)]
-	}
-	return partners
+	return w
 }
 
 // hebbPartners returns ξ/2n.
@@ -116,7 +72,7 @@ func addMultiple(dst []float64, factor float64, x []float64) {
 
 // storkeyPartners follows Storkey's rule, wᵢⱼ += (ξᵢξⱼ − ξᵢhⱼᵢ − hᵢⱼξⱼ)/N, where hᵢⱼ is the field on
 // i from all neurons but i and j. That is w ← (1 + 2/N)w + ξuᵀ + uξᵀ, with u = (ξ/2 − h)/N.
-func storkeyPartners(ctx context.Context, patterns *model.Patterns) (partners [][]float64) {
+func storkeyPartners(patterns *model.Patterns) (partners [][]float64) {
 	n := float64(patterns.N)
 	diagonal := make([]float64, patterns.N)
 	growth := 1.0
@@ -125,9 +81,6 @@ func storkeyPartners(ctx context.Context, patterns *model.Patterns) (partners []
 		signs := floatSigns(pattern, patterns.N)
 		field := make([]float64, patterns.N)
 		for nu, partner := range partners {
-			if ctx.Err() != nil {
-				return nil
-			}
 			var along float64
 			for i, sign := range signs {
 				along += sign * partner[i]
@@ -153,14 +106,11 @@ func storkeyPartners(ctx context.Context, patterns *model.Patterns) (partners []
 
 // projectionPartners returns half the dual basis, by Cholesky's factors of the patterns' overlaps.
 // A pattern that the earlier ones span gets the partner 0.
-func projectionPartners(ctx context.Context, patterns *model.Patterns) [][]float64 {
+func projectionPartners(patterns *model.Patterns) [][]float64 {
 	partners := make([][]float64, len(patterns.Rows))
 	var basis []int
 	var lower [][]float64
 	for mu, pattern := range patterns.Rows {
-		if ctx.Err() != nil {
-			return nil
-		}
 		row := make([]float64, len(basis)+1)
 		rest := float64(patterns.N)
 		for k, nu := range basis {
@@ -184,7 +134,7 @@ func projectionPartners(ctx context.Context, patterns *model.Patterns) [][]float
 		basis = append(basis, mu)
 		lower = append(lower, row)
 	}
-	for k := len(basis) - 1; k >= 0 && ctx.Err() == nil; k-- {
+	for k := len(basis) - 1; k >= 0; k-- {
 		partner := partners[basis[k]]
 		floats.Scale(1/lower[k][k], partner)
 		for l, nu := range basis[:k] {
@@ -197,7 +147,7 @@ func projectionPartners(ctx context.Context, patterns *model.Patterns) [][]float
 
 // outerSum returns Σ ξuᵀ. It tabulates the signed sums of a few partners at a time, for a strip of
 // columns, so that one addition serves them all.
-func outerSum(ctx context.Context, patterns *model.Patterns, partners [][]float64) *model.Weights {
+func outerSum(patterns *model.Patterns, partners [][]float64) *model.Weights {
 	const group, strip = 6, 128
 	n := patterns.N
 	w := model.ZeroWeights(n)
@@ -206,7 +156,7 @@ func outerSum(ctx context.Context, patterns *model.Patterns, partners [][]float6
 	for first := 0; first < n; first += strip {
 		width := min(strip, n-first)
 		clear(sums)
-		for mu := 0; mu < len(partners) && ctx.Err() == nil; mu += group {
+		for mu := 0; mu < len(partners); mu += group {
 			rows := patterns.Rows[mu:min(mu+group, len(partners))]
 			clear(table[:1])
 			for k := range rows {
