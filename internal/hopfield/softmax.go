@@ -123,6 +123,9 @@ func (s Softmax) Recall(ctx context.Context, cue []float32, steps int, record bo
 		if err := ctx.Err(); err != nil {
 			return d, err
 		}
+		if d.End != 0 && !record {
+			return d, nil
+		}
 		similarities := s.similarities(d.Final, visible, d.Nearest)
 		d.Nearest = floats.MaxIdx(similarities)
 		if record {
@@ -152,7 +155,10 @@ func agree(a, b []float32, tolerance float64) bool {
 // quarter of that from the pattern to any other. The search is quickest if the guess is right.
 func (s Softmax) Closest(state []float32, guess int) (closest int, isEqual, isNear bool) {
 	all := visibleStretches(state)
-	closest = floats.MaxIdx(s.similarities(state, all, guess))
+	// Under a steep enough softmax, every farther pattern is given up early.
+	steep := s
+	steep.Beta = max(s.Beta, DefaultBeta(s.Span))
+	closest = floats.MaxIdx(steep.similarities(state, all, guess))
 	pattern := s.Patterns[closest]
 	if agree(state, pattern, indistinct*s.Span) {
 		return closest, true, false
@@ -193,11 +199,9 @@ func (s Softmax) Unstable(ctx context.Context) (unstable []int, err error) {
 		for next := first; next < len(order) && places[order[next]] <= places[mu]+reach; next++ {
 			neighbours.Patterns = append(neighbours.Patterns, s.Patterns[order[next]])
 		}
-		if len(neighbours.Patterns) == 1 {
-			continue
-		}
-		moved := neighbours.blend(neighbours.similarities(s.Patterns[mu], all, k-first))
-		if !agree(moved, s.Patterns[mu], indistinct*s.Span) {
+		similarities := neighbours.similarities(s.Patterns[mu], all, k-first)
+		isAlone := floats.Count(func(similarity float64) bool { return similarity >= -negligible }, similarities) == 1
+		if !isAlone && !agree(neighbours.blend(similarities), s.Patterns[mu], indistinct*s.Span) {
 			unstable = append(unstable, mu)
 		}
 	}

@@ -55,14 +55,6 @@ func LookInside(ctx context.Context, n Network) (*Inside, error) {
 	return &Inside{n, overlaps}, ctx.Err()
 }
 
-func widened(values []float32) []float64 {
-	wide := make([]float64, len(values))
-	for k, value := range values {
-		wide[k] = float64(value)
-	}
-	return wide
-}
-
 // Table has a row for each pattern.
 func (in *Inside) Table() (rows table.Table) {
 	for mu, name := range in.Names {
@@ -73,7 +65,7 @@ func (in *Inside) Table() (rows table.Table) {
 		}
 		mean := float64(2*pattern.Packed.Count()-in.N) / float64(in.N)
 		if in.Real != nil {
-			mean = stat.Mean(widened(pattern.Values), nil)
+			mean = linear.Mean(pattern.Values)
 		}
 		rows = append(rows, table.Record{
 			{Name: "pattern", Value: mu},

@@ -80,8 +80,8 @@ func (c matrixSynapses) addChanges(batch []*probe) {
 }
 
 func (c matrixSynapses) sum(batch []*probe) {
-	// The whole batch reads the part of a panel for so many words of neurons while it is in the level 2 cache.
-	const wordsInCache = 16
+	// The whole batch reads the part of a panel for so many words of neurons while it is in the cache.
+	const wordsInCache = 4
 	for from := 0; from < c.words; from += wordsInCache {
 		for _, p := range batch {
 			p.listChanges(from, min(from+wordsInCache, c.words))

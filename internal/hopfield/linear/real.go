@@ -50,6 +50,15 @@ func addScaled(sums []float64, values []float32, factor float64) {
 	}
 }
 
+// Mean returns the mean of some values.
+func Mean(values []float32) float64 {
+	var sum float64
+	for _, value := range values {
+		sum += float64(value)
+	}
+	return sum / float64(len(values))
+}
+
 // Correlations returns the correlation of each row with each. It is NaN for a row that has just one value.
 func (k *Kernels) Correlations(ctx context.Context, rows [][]float32) ([]float32, error) {
 	// A stretch of this many values of 32 rows stays in the level 1 cache.
@@ -59,10 +68,7 @@ func (k *Kernels) Correlations(ctx context.Context, rows [][]float32) ([]float32
 	count, length := len(rows), len(rows[0])
 	means := make([]float64, count)
 	for mu, row := range rows {
-		for _, value := range row {
-			means[mu] += float64(value)
-		}
-		means[mu] /= float64(length)
+		means[mu] = Mean(row)
 	}
 	// Column c of the products has a strip for each row from 32·c on, with a lane for each of those 32 first rows.
 	products := make([][]strip, whole.CeilDiv(count, stripWidth))
