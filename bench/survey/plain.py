@@ -25,10 +25,10 @@ def seconds(case: Case, defaults: dict[str, str]) -> float:
     while done < seeds and time.perf_counter() - start < ENOUGH_SECONDS:
         one_seed(options)
         done += 1
-    return start_seconds() + (time.perf_counter() - start) / done * seeds
+    return start_seconds("pandas" if case.plain == "report" else "numpy") + (time.perf_counter() - start) / done * seeds
 
 
 @functools.cache
-def start_seconds() -> float:
-    command = [sys.executable, "-c", "import numpy"]
+def start_seconds(library: str) -> float:
+    command = [sys.executable, "-c", f"import {library}"]
     return min(timeit.repeat(lambda: subprocess.run(command, check=True), number=1))

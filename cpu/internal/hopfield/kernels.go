@@ -20,6 +20,9 @@ type kernels struct {
 	addColumns    func(sums []int32, panel [][block]int32, added, removed []int32)
 	multiply      func(fields, rates *[tileProbes][]float32, first int, panel [][tileNeurons]float32)
 	quantise      func(dst []int32, rates []float32, scale float32)
+	moveSums      func(totals []int64, sums []int32, factor int64)
+	measureSizes  func(values []int64, mean int64) (digits, all uint64)
+	shiftDown     func(dst []int32, values []int64, origin int64, shift int)
 	hebbianFields func(fields []float32, sums []int32, diagonal, rates []float32, scale, shift float32)
 	tabulateLanes func(table, inputs []laneVector, low, step float32)
 	addPicks      func(sums []laneVector, all []picks, tables []laneVector)
@@ -27,28 +30,32 @@ type kernels struct {
 	// The sizes of all inputs of a narrow scan sum to less than narrowReach. A wide one takes entries below 2²⁴.
 	narrowLookup, wideLookup lookup
 	narrowReach              int
-	// prefersLookups says that the lookups are faster than lanes, even for many probes.
-	prefersLookups bool
+	// In a rate network whose N·P is above this, the lookups are faster than lanes even for many probes.
+	mostLaneValues int
 	relax          map[model.Gain]relaxation
 }
 
 var portable = &kernels{
-	Kernels:       linear.KernelsOf(isa.Portable),
-	sumSigns:      sumSigns,
-	atLeast:       atLeast,
-	maskedSum:     maskedSum,
-	maskedAdd:     maskedAdd,
-	encode:        encode,
-	narrowLookup:  lookup{tabulate, scan},
-	wideLookup:    lookup{tabulate, scan},
-	narrowReach:   math.MaxInt32,
-	addColumns:    addColumns,
-	multiply:      multiply,
-	quantise:      quantise,
-	hebbianFields: hebbianFields,
-	tabulateLanes: tabulateLanes,
-	addPicks:      addPicks,
-	scaleLanes:    scaleLanes,
+	Kernels:        linear.KernelsOf(isa.Portable),
+	sumSigns:       sumSigns,
+	atLeast:        atLeast,
+	maskedSum:      maskedSum,
+	maskedAdd:      maskedAdd,
+	encode:         encode,
+	narrowLookup:   lookup{tabulate, scan},
+	wideLookup:     lookup{tabulate, scan},
+	mostLaneValues: math.MaxInt,
+	narrowReach:    math.MaxInt32,
+	addColumns:     addColumns,
+	multiply:       multiply,
+	quantise:       quantise,
+	moveSums:       moveSums,
+	measureSizes:   measureSizes,
+	shiftDown:      shiftDown,
+	hebbianFields:  hebbianFields,
+	tabulateLanes:  tabulateLanes,
+	addPicks:       addPicks,
+	scaleLanes:     scaleLanes,
 	relax: map[model.Gain]relaxation{
 		model.Sigmoid:         portableGain(sigmoid).relax,
 		model.ThresholdLinear: portableGain(thresholdLinear).relax,

@@ -734,232 +734,110 @@ done15:
 	VZEROUPPER
 	RET
 
-// func tabulateLanesAVX2(table [][16]float32, inputs [][16]float32, low float32, step float32)
-// Requires: AVX
-TEXT ·tabulateLanesAVX2(SB), NOSPLIT, $0-56
-	VBROADCASTSS step+52(FP), Y0
-	MOVQ         inputs_base+24(FP), AX
+// func moveSumsAVX2(totals []int64, sums []int32, factor int64)
+// Requires: AVX, AVX2
+TEXT ·moveSumsAVX2(SB), NOSPLIT, $0-56
+	MOVQ         totals_base+0(FP), AX
+	MOVQ         sums_base+24(FP), CX
+	VBROADCASTSD factor+48(FP), Y0
 	VXORPS       Y1, Y1, Y1
-	MOVQ         inputs_len+32(FP), CX
-	TESTQ        CX, CX
+	MOVQ         totals_len+8(FP), DX
+	TESTQ        DX, DX
 	JLE          done19
 
 again20:
-	VADDPS (AX), Y1, Y1
-	ADDQ   $+64, AX
-	SUBQ   $+1, CX
-	JG     again20
+	VPMOVZXDQ (CX), Y2
+	VMOVUPS   X1, (CX)
+	VPMULUDQ  Y0, Y2, Y2
+	VPADDQ    (AX), Y2, Y2
+	VMOVUPS   Y2, (AX)
+	ADDQ      $+32, AX
+	ADDQ      $+16, CX
+	SUBQ      $+4, DX
+	JG        again20
 
 done19:
-	VBROADCASTSS low+48(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	MOVQ         table_base+0(FP), AX
-	MOVQ         inputs_base+24(FP), CX
-	VMULPS       (CX), Y0, Y2
-	VADDPS       Y2, Y1, Y2
-	VMULPS       64(CX), Y0, Y3
-	VADDPS       Y3, Y1, Y4
-	VADDPS       Y3, Y2, Y3
-	VMULPS       128(CX), Y0, Y5
-	VADDPS       Y5, Y1, Y6
-	VADDPS       Y5, Y2, Y7
-	VADDPS       Y5, Y4, Y8
-	VADDPS       Y5, Y3, Y5
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y4, 128(AX)
-	VMOVUPS      Y3, 192(AX)
-	VMOVUPS      Y6, 256(AX)
-	VMOVUPS      Y7, 320(AX)
-	VMOVUPS      Y8, 384(AX)
-	VMOVUPS      Y5, 448(AX)
-	MOVQ         $+512, DX
-	MOVQ         inputs_len+32(FP), BX
-	SUBQ         $+3, BX
-	TESTQ        BX, BX
+	VZEROUPPER
+	RET
+
+// func measureSizesAVX2(values []int64, mean int64) (digits uint64, all uint64)
+// Requires: AVX, AVX2
+TEXT ·measureSizesAVX2(SB), NOSPLIT, $0-48
+	MOVQ         values_base+0(FP), AX
+	VBROADCASTSD mean+24(FP), Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         values_len+8(FP), CX
+	TESTQ        CX, CX
 	JLE          done21
 
 again22:
-	VMULPS 192(CX), Y0, Y1
-	MOVQ   AX, SI
-	MOVQ   DX, DI
-	TESTQ  DI, DI
-	JLE    done23
-
-again24:
-	VADDPS  (SI), Y1, Y2
-	VMOVUPS Y2, (SI)(DX*1)
-	VADDPS  64(SI), Y1, Y2
-	VMOVUPS Y2, 64(SI)(DX*1)
-	VADDPS  128(SI), Y1, Y2
-	VMOVUPS Y2, 128(SI)(DX*1)
-	VADDPS  192(SI), Y1, Y2
-	VMOVUPS Y2, 192(SI)(DX*1)
-	VADDPS  256(SI), Y1, Y2
-	VMOVUPS Y2, 256(SI)(DX*1)
-	VADDPS  320(SI), Y1, Y2
-	VMOVUPS Y2, 320(SI)(DX*1)
-	VADDPS  384(SI), Y1, Y2
-	VMOVUPS Y2, 384(SI)(DX*1)
-	VADDPS  448(SI), Y1, Y2
-	VMOVUPS Y2, 448(SI)(DX*1)
-	ADDQ    $+512, SI
-	SUBQ    $+512, DI
-	JG      again24
-
-done23:
-	ADDQ DX, DX
-	ADDQ $+64, CX
-	SUBQ $+1, BX
-	JG   again22
+	VMOVUPS  (AX), Y3
+	VPCMPGTQ Y3, Y0, Y4
+	VPSUBQ   Y0, Y3, Y3
+	VXORPS   Y4, Y3, Y3
+	VORPS    Y3, Y1, Y1
+	VPSRLQ   $0x08, Y3, Y3
+	VPADDQ   Y3, Y2, Y2
+	ADDQ     $+32, AX
+	SUBQ     $+4, CX
+	JG       again22
 
 done21:
-	MOVQ   inputs_base+24(FP), AX
-	VXORPS Y1, Y1, Y1
-	MOVQ   inputs_len+32(FP), CX
-	TESTQ  CX, CX
-	JLE    done25
-
-again26:
-	VADDPS 32(AX), Y1, Y1
-	ADDQ   $+64, AX
-	SUBQ   $+1, CX
-	JG     again26
-
-done25:
-	VBROADCASTSS low+48(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	MOVQ         table_base+0(FP), AX
-	MOVQ         inputs_base+24(FP), CX
-	VMULPS       32(CX), Y0, Y2
-	VADDPS       Y2, Y1, Y2
-	VMULPS       96(CX), Y0, Y3
-	VADDPS       Y3, Y1, Y4
-	VADDPS       Y3, Y2, Y3
-	VMULPS       160(CX), Y0, Y5
-	VADDPS       Y5, Y1, Y6
-	VADDPS       Y5, Y2, Y7
-	VADDPS       Y5, Y4, Y8
-	VADDPS       Y5, Y3, Y5
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 96(AX)
-	VMOVUPS      Y4, 160(AX)
-	VMOVUPS      Y3, 224(AX)
-	VMOVUPS      Y6, 288(AX)
-	VMOVUPS      Y7, 352(AX)
-	VMOVUPS      Y8, 416(AX)
-	VMOVUPS      Y5, 480(AX)
-	MOVQ         $+512, DX
-	MOVQ         inputs_len+32(FP), BX
-	SUBQ         $+3, BX
-	TESTQ        BX, BX
-	JLE          done27
-
-again28:
-	VMULPS 224(CX), Y0, Y1
-	MOVQ   AX, SI
-	MOVQ   DX, DI
-	TESTQ  DI, DI
-	JLE    done29
-
-again30:
-	VADDPS  32(SI), Y1, Y2
-	VMOVUPS Y2, 32(SI)(DX*1)
-	VADDPS  96(SI), Y1, Y2
-	VMOVUPS Y2, 96(SI)(DX*1)
-	VADDPS  160(SI), Y1, Y2
-	VMOVUPS Y2, 160(SI)(DX*1)
-	VADDPS  224(SI), Y1, Y2
-	VMOVUPS Y2, 224(SI)(DX*1)
-	VADDPS  288(SI), Y1, Y2
-	VMOVUPS Y2, 288(SI)(DX*1)
-	VADDPS  352(SI), Y1, Y2
-	VMOVUPS Y2, 352(SI)(DX*1)
-	VADDPS  416(SI), Y1, Y2
-	VMOVUPS Y2, 416(SI)(DX*1)
-	VADDPS  480(SI), Y1, Y2
-	VMOVUPS Y2, 480(SI)(DX*1)
-	ADDQ    $+512, SI
-	SUBQ    $+512, DI
-	JG      again30
-
-done29:
-	ADDQ DX, DX
-	ADDQ $+64, CX
-	SUBQ $+1, BX
-	JG   again28
-
-done27:
+	VPERMQ  $0x4e, Y1, Y0
+	VORPS   Y0, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y0
+	VORPS   Y0, Y1, Y1
+	VMOVQ   X1, AX
+	MOVQ    AX, digits+32(FP)
+	VPERMQ  $0x4e, Y2, Y0
+	VPADDQ  Y0, Y2, Y2
+	VPSHUFD $0x4e, Y2, Y0
+	VPADDQ  Y0, Y2, Y2
+	VMOVQ   X2, AX
+	MOVQ    AX, all+40(FP)
 	VZEROUPPER
 	RET
 
-// func addPicksAVX2(sums [][16]float32, all [][4]uint16, tables [][16]float32)
-// Requires: AVX
-TEXT ·addPicksAVX2(SB), NOSPLIT, $0-72
-	MOVQ  sums_base+0(FP), AX
-	MOVQ  all_base+24(FP), CX
-	MOVQ  tables_base+48(FP), DX
-	MOVQ  sums_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done31
+// func shiftDownAVX2(dst []int32, values []int64, origin int64, shift int)
+// Requires: AVX, AVX2
+TEXT ·shiftDownAVX2(SB), NOSPLIT, $0-64
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	VBROADCASTSD origin+48(FP), Y0
+	VBROADCASTSD shift+56(FP), Y1
+	VMOVUPS      lowHalves<>+0(SB), Y2
+	MOVQ         dst_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          done23
 
-again32:
-	MOVQ    (CX), SI
-	MOVWLZX SI, DI
-	SHRQ    $0x10, SI
-	MOVWLZX SI, R8
-	SHRQ    $0x10, SI
-	MOVWLZX SI, R9
-	SHRQ    $0x10, SI
-	MOVWLZX SI, SI
-	VMOVUPS (DX)(DI*1), Y0
-	VADDPS  (DX)(R8*1), Y0, Y0
-	VMOVUPS (DX)(R9*1), Y1
-	VADDPS  (DX)(SI*1), Y1, Y1
-	VADDPS  Y0, Y1, Y0
-	VADDPS  (AX), Y0, Y0
-	VMOVUPS Y0, (AX)
-	VMOVUPS 32(DX)(DI*1), Y0
-	VADDPS  32(DX)(R8*1), Y0, Y0
-	VMOVUPS 32(DX)(R9*1), Y1
-	VADDPS  32(DX)(SI*1), Y1, Y1
-	VADDPS  Y0, Y1, Y0
-	VADDPS  32(AX), Y0, Y0
-	VMOVUPS Y0, 32(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+8, CX
-	SUBQ    $+1, BX
-	JG      again32
+again24:
+	VMOVUPS  (CX), Y3
+	VPCMPGTQ Y3, Y0, Y4
+	VPSUBQ   Y0, Y3, Y3
+	VXORPS   Y4, Y3, Y3
+	VPSRLVQ  Y1, Y3, Y3
+	VXORPS   Y4, Y3, Y3
+	VPERMD   Y3, Y2, Y3
+	VMOVUPS  X3, (AX)
+	ADDQ     $+16, AX
+	ADDQ     $+32, CX
+	SUBQ     $+4, DX
+	JG       again24
 
-done31:
+done23:
 	VZEROUPPER
 	RET
 
-// func scaleLanesAVX2(dst [][16]float32, vectors [][16]float32, factors []float32)
-// Requires: AVX
-TEXT ·scaleLanesAVX2(SB), NOSPLIT, $0-72
-	MOVQ  dst_base+0(FP), AX
-	MOVQ  vectors_base+24(FP), CX
-	MOVQ  factors_base+48(FP), DX
-	MOVQ  dst_len+8(FP), BX
-	TESTQ BX, BX
-	JLE   done33
-
-again34:
-	VBROADCASTSS (DX), Y0
-	VMULPS       (CX), Y0, Y1
-	VMOVUPS      Y1, (AX)
-	VMULPS       32(CX), Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $+4, DX
-	SUBQ         $+1, BX
-	JG           again34
-
-done33:
-	VZEROUPPER
-	RET
+DATA lowHalves<>+0(SB)/8, $0x0000000200000000
+DATA lowHalves<>+8(SB)/8, $0x0000000600000004
+DATA lowHalves<>+16(SB)/8, $0x0000000200000000
+DATA lowHalves<>+24(SB)/8, $0x0000000600000004
+DATA lowHalves<>+32(SB)/8, $0x0000000200000000
+DATA lowHalves<>+40(SB)/8, $0x0000000600000004
+DATA lowHalves<>+48(SB)/8, $0x0000000200000000
+DATA lowHalves<>+56(SB)/8, $0x0000000600000004
+GLOBL lowHalves<>(SB), RODATA|NOPTR, $64
 
 // func tabulateNarrowAVX2(dst [][256]byte, x []int32)
 // Requires: AVX, AVX2
@@ -972,9 +850,9 @@ TEXT ·tabulateNarrowAVX2(SB), NOSPLIT, $0-48
 	VXORPS  Y3, Y3, Y3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done35
+	JLE     done25
 
-again36:
+again26:
 	VMOVUPS     (CX), Y4
 	VPMINSD     Y3, Y4, Y5
 	VPSHUFD     $0x4e, Y5, Y6
@@ -1038,9 +916,9 @@ again36:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again36
+	JG          again26
 
-done35:
+done25:
 	VZEROUPPER
 	RET
 
@@ -1095,9 +973,9 @@ TEXT ·tabulateWideAVX2(SB), NOSPLIT, $0-48
 	VXORPS  Y3, Y3, Y3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done37
+	JLE     done27
 
-again38:
+again28:
 	VMOVUPS     (CX), Y4
 	VPMINSD     Y3, Y4, Y5
 	VPSHUFD     $0x4e, Y5, Y6
@@ -1159,9 +1037,9 @@ again38:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again38
+	JG          again28
 
-done37:
+done27:
 	VZEROUPPER
 	RET
 
@@ -1173,18 +1051,18 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Y0
 	MOVQ         dst_len+8(FP), DX
 	TESTQ        DX, DX
-	JLE          done39
+	JLE          done29
 
-again40:
+again30:
 	VMULPS    (CX), Y0, Y1
 	VCVTPS2DQ Y1, Y1
 	VMOVUPS   Y1, (AX)
 	ADDQ      $+32, AX
 	ADDQ      $+32, CX
 	SUBQ      $+8, DX
-	JG        again40
+	JG        again30
 
-done39:
+done29:
 	VZEROUPPER
 	RET
 
@@ -1199,9 +1077,9 @@ TEXT ·hebbianFieldsAVX2(SB), NOSPLIT, $0-104
 	VBROADCASTSS shift+100(FP), Y1
 	MOVQ         fields_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done41
+	JLE          done31
 
-again42:
+again32:
 	VCVTDQ2PS (CX), Y2
 	VMULPS    Y0, Y2, Y2
 	VADDPS    Y1, Y2, Y2
@@ -1214,9 +1092,236 @@ again42:
 	ADDQ      $+32, DX
 	ADDQ      $+32, BX
 	SUBQ      $+8, SI
-	JG        again42
+	JG        again32
+
+done31:
+	VZEROUPPER
+	RET
+
+// func tabulateLanesAVX2(table [][16]float32, inputs [][16]float32, low float32, step float32)
+// Requires: AVX
+TEXT ·tabulateLanesAVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSS step+52(FP), Y0
+	MOVQ         inputs_base+24(FP), AX
+	VXORPS       Y1, Y1, Y1
+	MOVQ         inputs_len+32(FP), CX
+	TESTQ        CX, CX
+	JLE          done33
+
+again34:
+	VADDPS (AX), Y1, Y1
+	ADDQ   $+64, AX
+	SUBQ   $+1, CX
+	JG     again34
+
+done33:
+	VBROADCASTSS low+48(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	MOVQ         table_base+0(FP), AX
+	MOVQ         inputs_base+24(FP), CX
+	VMULPS       (CX), Y0, Y2
+	VADDPS       Y2, Y1, Y2
+	VMULPS       64(CX), Y0, Y3
+	VADDPS       Y3, Y1, Y4
+	VADDPS       Y3, Y2, Y3
+	VMULPS       128(CX), Y0, Y5
+	VADDPS       Y5, Y1, Y6
+	VADDPS       Y5, Y2, Y7
+	VADDPS       Y5, Y4, Y8
+	VADDPS       Y5, Y3, Y5
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y3, 192(AX)
+	VMOVUPS      Y6, 256(AX)
+	VMOVUPS      Y7, 320(AX)
+	VMOVUPS      Y8, 384(AX)
+	VMOVUPS      Y5, 448(AX)
+	MOVQ         $+512, DX
+	MOVQ         inputs_len+32(FP), BX
+	SUBQ         $+3, BX
+	TESTQ        BX, BX
+	JLE          done35
+
+again36:
+	VMULPS 192(CX), Y0, Y1
+	MOVQ   AX, SI
+	MOVQ   DX, DI
+	TESTQ  DI, DI
+	JLE    done37
+
+again38:
+	VADDPS  (SI), Y1, Y2
+	VMOVUPS Y2, (SI)(DX*1)
+	VADDPS  64(SI), Y1, Y2
+	VMOVUPS Y2, 64(SI)(DX*1)
+	VADDPS  128(SI), Y1, Y2
+	VMOVUPS Y2, 128(SI)(DX*1)
+	VADDPS  192(SI), Y1, Y2
+	VMOVUPS Y2, 192(SI)(DX*1)
+	VADDPS  256(SI), Y1, Y2
+	VMOVUPS Y2, 256(SI)(DX*1)
+	VADDPS  320(SI), Y1, Y2
+	VMOVUPS Y2, 320(SI)(DX*1)
+	VADDPS  384(SI), Y1, Y2
+	VMOVUPS Y2, 384(SI)(DX*1)
+	VADDPS  448(SI), Y1, Y2
+	VMOVUPS Y2, 448(SI)(DX*1)
+	ADDQ    $+512, SI
+	SUBQ    $+512, DI
+	JG      again38
+
+done37:
+	ADDQ DX, DX
+	ADDQ $+64, CX
+	SUBQ $+1, BX
+	JG   again36
+
+done35:
+	MOVQ   inputs_base+24(FP), AX
+	VXORPS Y1, Y1, Y1
+	MOVQ   inputs_len+32(FP), CX
+	TESTQ  CX, CX
+	JLE    done39
+
+again40:
+	VADDPS 32(AX), Y1, Y1
+	ADDQ   $+64, AX
+	SUBQ   $+1, CX
+	JG     again40
+
+done39:
+	VBROADCASTSS low+48(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	MOVQ         table_base+0(FP), AX
+	MOVQ         inputs_base+24(FP), CX
+	VMULPS       32(CX), Y0, Y2
+	VADDPS       Y2, Y1, Y2
+	VMULPS       96(CX), Y0, Y3
+	VADDPS       Y3, Y1, Y4
+	VADDPS       Y3, Y2, Y3
+	VMULPS       160(CX), Y0, Y5
+	VADDPS       Y5, Y1, Y6
+	VADDPS       Y5, Y2, Y7
+	VADDPS       Y5, Y4, Y8
+	VADDPS       Y5, Y3, Y5
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 96(AX)
+	VMOVUPS      Y4, 160(AX)
+	VMOVUPS      Y3, 224(AX)
+	VMOVUPS      Y6, 288(AX)
+	VMOVUPS      Y7, 352(AX)
+	VMOVUPS      Y8, 416(AX)
+	VMOVUPS      Y5, 480(AX)
+	MOVQ         $+512, DX
+	MOVQ         inputs_len+32(FP), BX
+	SUBQ         $+3, BX
+	TESTQ        BX, BX
+	JLE          done41
+
+again42:
+	VMULPS 224(CX), Y0, Y1
+	MOVQ   AX, SI
+	MOVQ   DX, DI
+	TESTQ  DI, DI
+	JLE    done43
+
+again44:
+	VADDPS  32(SI), Y1, Y2
+	VMOVUPS Y2, 32(SI)(DX*1)
+	VADDPS  96(SI), Y1, Y2
+	VMOVUPS Y2, 96(SI)(DX*1)
+	VADDPS  160(SI), Y1, Y2
+	VMOVUPS Y2, 160(SI)(DX*1)
+	VADDPS  224(SI), Y1, Y2
+	VMOVUPS Y2, 224(SI)(DX*1)
+	VADDPS  288(SI), Y1, Y2
+	VMOVUPS Y2, 288(SI)(DX*1)
+	VADDPS  352(SI), Y1, Y2
+	VMOVUPS Y2, 352(SI)(DX*1)
+	VADDPS  416(SI), Y1, Y2
+	VMOVUPS Y2, 416(SI)(DX*1)
+	VADDPS  480(SI), Y1, Y2
+	VMOVUPS Y2, 480(SI)(DX*1)
+	ADDQ    $+512, SI
+	SUBQ    $+512, DI
+	JG      again44
+
+done43:
+	ADDQ DX, DX
+	ADDQ $+64, CX
+	SUBQ $+1, BX
+	JG   again42
 
 done41:
+	VZEROUPPER
+	RET
+
+// func addPicksAVX2(sums [][16]float32, all [][4]uint16, tables [][16]float32)
+// Requires: AVX
+TEXT ·addPicksAVX2(SB), NOSPLIT, $0-72
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  all_base+24(FP), CX
+	MOVQ  tables_base+48(FP), DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done45
+
+again46:
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R8
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R9
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VMOVUPS (DX)(DI*1), Y0
+	VADDPS  (DX)(R8*1), Y0, Y0
+	VMOVUPS (DX)(R9*1), Y1
+	VADDPS  (DX)(SI*1), Y1, Y1
+	VADDPS  Y0, Y1, Y0
+	VADDPS  (AX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(DX)(DI*1), Y0
+	VADDPS  32(DX)(R8*1), Y0, Y0
+	VMOVUPS 32(DX)(R9*1), Y1
+	VADDPS  32(DX)(SI*1), Y1, Y1
+	VADDPS  Y0, Y1, Y0
+	VADDPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+8, CX
+	SUBQ    $+1, BX
+	JG      again46
+
+done45:
+	VZEROUPPER
+	RET
+
+// func scaleLanesAVX2(dst [][16]float32, vectors [][16]float32, factors []float32)
+// Requires: AVX
+TEXT ·scaleLanesAVX2(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  vectors_base+24(FP), CX
+	MOVQ  factors_base+48(FP), DX
+	MOVQ  dst_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done47
+
+again48:
+	VBROADCASTSS (DX), Y0
+	VMULPS       (CX), Y0, Y1
+	VMOVUPS      Y1, (AX)
+	VMULPS       32(CX), Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
+	JG           again48
+
+done47:
 	VZEROUPPER
 	RET
 
@@ -1236,9 +1341,9 @@ TEXT ·addColumnsAVX2(SB), NOSPLIT, $0-96
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done43
+	JLE     done49
 
-again44:
+again50:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -1252,15 +1357,15 @@ again44:
 	VPADDD 224(SI), Y7, Y7
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again44
+	JG     again50
 
-done43:
+done49:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done45
+	JLE   done51
 
-again46:
+again52:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -1274,9 +1379,9 @@ again46:
 	VPSUBD 224(SI), Y7, Y7
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again46
+	JG     again52
 
-done45:
+done51:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -1314,9 +1419,9 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
 	VXORPS Y11, Y11, Y11
 	MOVQ   panel_len+32(FP), R10
 	TESTQ  R10, R10
-	JLE    done47
+	JLE    done53
 
-again48:
+again54:
 	PREFETCHT0   1536(R8)
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -1404,9 +1509,9 @@ again48:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again48
+	JG           again54
 
-done47:
+done53:
 	MOVQ    fields+0(FP), R8
 	MOVQ    first+16(FP), R9
 	MOVQ    (R8), R10
@@ -1443,9 +1548,9 @@ done47:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    panel_len+32(FP), R10
 	TESTQ   R10, R10
-	JLE     done49
+	JLE     done55
 
-again50:
+again56:
 	PREFETCHT0   1600(R8)
 	VMOVUPS      64(R8), Y12
 	VMOVUPS      96(R8), Y13
@@ -1533,9 +1638,9 @@ again50:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again50
+	JG           again56
 
-done49:
+done55:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
@@ -1574,9 +1679,9 @@ TEXT ·relaxSigmoidAVX2(SB), NOSPLIT, $0-68
 	VSUBPS       Y4, Y5, Y5
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done51
+	JLE          done57
 
-again52:
+again58:
 	VMOVUPS (CX), Y6
 	VMOVUPS 32(CX), Y7
 	VMOVUPS 64(CX), Y8
@@ -1736,9 +1841,9 @@ again52:
 	ADDQ    $+128, AX
 	ADDQ    $+128, CX
 	SUBQ    $+32, BX
-	JG      again52
+	JG      again58
 
-done51:
+done57:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
@@ -1889,9 +1994,9 @@ TEXT ·relaxLinearAVX2(SB), NOSPLIT, $0-68
 	VSUBPS       Y4, Y5, Y5
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done53
+	JLE          done59
 
-again54:
+again60:
 	VMOVUPS (CX), Y6
 	VMOVUPS 32(CX), Y7
 	VMOVUPS 64(CX), Y8
@@ -1957,9 +2062,9 @@ again54:
 	ADDQ    $+128, AX
 	ADDQ    $+128, CX
 	SUBQ    $+32, BX
-	JG      again54
+	JG      again60
 
-done53:
+done59:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
@@ -1990,9 +2095,9 @@ TEXT ·relaxStepAVX2(SB), NOSPLIT, $0-68
 	VSUBPS       Y4, Y5, Y5
 	MOVQ         rates_len+16(FP), BX
 	TESTQ        BX, BX
-	JLE          done55
+	JLE          done61
 
-again56:
+again62:
 	VMOVUPS (CX), Y6
 	VMOVUPS 32(CX), Y7
 	VMOVUPS 64(CX), Y8
@@ -2056,9 +2161,9 @@ again56:
 	ADDQ    $+128, AX
 	ADDQ    $+128, CX
 	SUBQ    $+32, BX
-	JG      again56
+	JG      again62
 
-done55:
+done61:
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
@@ -2075,9 +2180,9 @@ TEXT ·tabulateNarrowAVX512(SB), NOSPLIT, $0-48
 	VXORPS  Z3, Z3, Z3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done57
+	JLE     done63
 
-again58:
+again64:
 	VMOVUPS     (CX), Z4
 	VPMINSD     Z3, Z4, Z5
 	VPSHUFD     $0x4e, Z5, Z6
@@ -2106,9 +2211,9 @@ again58:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again58
+	JG          again64
 
-done57:
+done63:
 	VZEROUPPER
 	RET
 
@@ -2123,9 +2228,9 @@ TEXT ·tabulateWideAVX512(SB), NOSPLIT, $0-48
 	VXORPS  Z3, Z3, Z3
 	MOVQ    dst_len+8(FP), DX
 	TESTQ   DX, DX
-	JLE     done59
+	JLE     done65
 
-again60:
+again66:
 	VMOVUPS     (CX), Z4
 	VPMINSD     Z3, Z4, Z5
 	VPSHUFD     $0x4e, Z5, Z6
@@ -2158,9 +2263,9 @@ again60:
 	ADDQ        $+64, CX
 	ADDQ        $+256, AX
 	SUBQ        $+1, DX
-	JG          again60
+	JG          again66
 
-done59:
+done65:
 	VZEROUPPER
 	RET
 
@@ -2172,18 +2277,18 @@ TEXT ·quantiseAVX512(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Z0
 	MOVQ         dst_len+8(FP), DX
 	TESTQ        DX, DX
-	JLE          done61
+	JLE          done67
 
-again62:
+again68:
 	VMULPS    (CX), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VMOVUPS   Z1, (AX)
 	ADDQ      $+64, AX
 	ADDQ      $+64, CX
 	SUBQ      $+16, DX
-	JG        again62
+	JG        again68
 
-done61:
+done67:
 	VZEROUPPER
 	RET
 
@@ -2198,9 +2303,9 @@ TEXT ·hebbianFieldsAVX512(SB), NOSPLIT, $0-104
 	VBROADCASTSS shift+100(FP), Z1
 	MOVQ         fields_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done63
+	JLE          done69
 
-again64:
+again70:
 	VCVTDQ2PS (CX), Z2
 	VMULPS    Z0, Z2, Z2
 	VADDPS    Z1, Z2, Z2
@@ -2213,9 +2318,151 @@ again64:
 	ADDQ      $+64, DX
 	ADDQ      $+64, BX
 	SUBQ      $+16, SI
-	JG        again64
+	JG        again70
 
-done63:
+done69:
+	VZEROUPPER
+	RET
+
+// func tabulateLanesAVX512(table [][16]float32, inputs [][16]float32, low float32, step float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tabulateLanesAVX512(SB), NOSPLIT, $0-56
+	VBROADCASTSS step+52(FP), Z0
+	MOVQ         inputs_base+24(FP), AX
+	VXORPS       Z1, Z1, Z1
+	MOVQ         inputs_len+32(FP), CX
+	TESTQ        CX, CX
+	JLE          done71
+
+again72:
+	VADDPS (AX), Z1, Z1
+	ADDQ   $+64, AX
+	SUBQ   $+1, CX
+	JG     again72
+
+done71:
+	VBROADCASTSS low+48(FP), Z2
+	VMULPS       Z2, Z1, Z1
+	MOVQ         table_base+0(FP), AX
+	MOVQ         inputs_base+24(FP), CX
+	VMULPS       (CX), Z0, Z2
+	VADDPS       Z2, Z1, Z2
+	VMULPS       64(CX), Z0, Z3
+	VADDPS       Z3, Z1, Z4
+	VADDPS       Z3, Z2, Z3
+	VMULPS       128(CX), Z0, Z5
+	VADDPS       Z5, Z1, Z6
+	VADDPS       Z5, Z2, Z7
+	VADDPS       Z5, Z4, Z8
+	VADDPS       Z5, Z3, Z5
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z4, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z6, 256(AX)
+	VMOVUPS      Z7, 320(AX)
+	VMOVUPS      Z8, 384(AX)
+	VMOVUPS      Z5, 448(AX)
+	MOVQ         $+512, DX
+	MOVQ         inputs_len+32(FP), BX
+	SUBQ         $+3, BX
+	TESTQ        BX, BX
+	JLE          done73
+
+again74:
+	VMULPS 192(CX), Z0, Z1
+	MOVQ   AX, SI
+	MOVQ   DX, DI
+	TESTQ  DI, DI
+	JLE    done75
+
+again76:
+	VADDPS  (SI), Z1, Z2
+	VMOVUPS Z2, (SI)(DX*1)
+	VADDPS  64(SI), Z1, Z2
+	VMOVUPS Z2, 64(SI)(DX*1)
+	VADDPS  128(SI), Z1, Z2
+	VMOVUPS Z2, 128(SI)(DX*1)
+	VADDPS  192(SI), Z1, Z2
+	VMOVUPS Z2, 192(SI)(DX*1)
+	VADDPS  256(SI), Z1, Z2
+	VMOVUPS Z2, 256(SI)(DX*1)
+	VADDPS  320(SI), Z1, Z2
+	VMOVUPS Z2, 320(SI)(DX*1)
+	VADDPS  384(SI), Z1, Z2
+	VMOVUPS Z2, 384(SI)(DX*1)
+	VADDPS  448(SI), Z1, Z2
+	VMOVUPS Z2, 448(SI)(DX*1)
+	ADDQ    $+512, SI
+	SUBQ    $+512, DI
+	JG      again76
+
+done75:
+	ADDQ DX, DX
+	ADDQ $+64, CX
+	SUBQ $+1, BX
+	JG   again74
+
+done73:
+	VZEROUPPER
+	RET
+
+// func addPicksAVX512(sums [][16]float32, all [][4]uint16, tables [][16]float32)
+// Requires: AVX, AVX512F
+TEXT ·addPicksAVX512(SB), NOSPLIT, $0-72
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  all_base+24(FP), CX
+	MOVQ  tables_base+48(FP), DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done77
+
+again78:
+	MOVQ    (CX), SI
+	MOVWLZX SI, DI
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R8
+	SHRQ    $0x10, SI
+	MOVWLZX SI, R9
+	SHRQ    $0x10, SI
+	MOVWLZX SI, SI
+	VMOVUPS (DX)(DI*1), Z0
+	VADDPS  (DX)(R8*1), Z0, Z0
+	VMOVUPS (DX)(R9*1), Z1
+	VADDPS  (DX)(SI*1), Z1, Z1
+	VADDPS  Z0, Z1, Z0
+	VADDPS  (AX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+8, CX
+	SUBQ    $+1, BX
+	JG      again78
+
+done77:
+	VZEROUPPER
+	RET
+
+// func scaleLanesAVX512(dst [][16]float32, vectors [][16]float32, factors []float32)
+// Requires: AVX, AVX512F
+TEXT ·scaleLanesAVX512(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  vectors_base+24(FP), CX
+	MOVQ  factors_base+48(FP), DX
+	MOVQ  dst_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done79
+
+again80:
+	VBROADCASTSS (DX), Z0
+	VMULPS       (CX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
+	JG           again80
+
+done79:
 	VZEROUPPER
 	RET
 
@@ -2231,9 +2478,9 @@ TEXT ·addColumnsAVX512(SB), NOSPLIT, $0-96
 	MOVQ    added_base+48(FP), DX
 	MOVQ    added_len+56(FP), BX
 	TESTQ   BX, BX
-	JLE     done65
+	JLE     done81
 
-again66:
+again82:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -2243,15 +2490,15 @@ again66:
 	VPADDD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again66
+	JG     again82
 
-done65:
+done81:
 	MOVQ  removed_base+72(FP), DX
 	MOVQ  removed_len+80(FP), BX
 	TESTQ BX, BX
-	JLE   done67
+	JLE   done83
 
-again68:
+again84:
 	MOVL   (DX), SI
 	SHLQ   $0x08, SI
 	ADDQ   CX, SI
@@ -2261,9 +2508,9 @@ again68:
 	VPSUBD 192(SI), Z3, Z3
 	ADDQ   $+4, DX
 	SUBQ   $+1, BX
-	JG     again68
+	JG     again84
 
-done67:
+done83:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -2297,9 +2544,9 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
 	VXORPS Z11, Z11, Z11
 	MOVQ   panel_len+32(FP), R10
 	TESTQ  R10, R10
-	JLE    done69
+	JLE    done85
 
-again70:
+again86:
 	PREFETCHT0   1536(R8)
 	PREFETCHT0   1600(R8)
 	VMOVUPS      (R8), Z12
@@ -2391,9 +2638,9 @@ again70:
 	ADDQ         $+512, R8
 	ADDQ         $+16, R9
 	SUBQ         $+4, R10
-	JG           again70
+	JG           again86
 
-done69:
+done85:
 	MOVQ    fields+0(FP), AX
 	MOVQ    first+16(FP), CX
 	MOVQ    (AX), DX
@@ -2431,9 +2678,9 @@ TEXT ·relaxSigmoidAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again72:
+again88:
 	CMPQ      BX, $+192
-	JLT       done71
+	JLT       done87
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -2869,12 +3116,12 @@ again72:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again72
+	JMP       again88
 
-done71:
-again74:
+done87:
+again90:
 	CMPQ      BX, $+128
-	JLT       done73
+	JLT       done89
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -3170,13 +3417,13 @@ again74:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again74
+	JMP       again90
 
-done73:
+done89:
 	TESTQ BX, BX
-	JLE   done75
+	JLE   done91
 
-again76:
+again92:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -3332,9 +3579,9 @@ again76:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again76
+	JG        again92
 
-done75:
+done91:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -3353,9 +3600,9 @@ TEXT ·relaxLinearAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again78:
+again94:
 	CMPQ      BX, $+192
-	JLT       done77
+	JLT       done93
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -3529,12 +3776,12 @@ again78:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again78
+	JMP       again94
 
-done77:
-again80:
+done93:
+again96:
 	CMPQ      BX, $+128
-	JLT       done79
+	JLT       done95
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -3652,13 +3899,13 @@ again80:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again80
+	JMP       again96
 
-done79:
+done95:
 	TESTQ BX, BX
-	JLE   done81
+	JLE   done97
 
-again82:
+again98:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -3720,9 +3967,9 @@ again82:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again82
+	JG        again98
 
-done81:
+done97:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -3741,9 +3988,9 @@ TEXT ·relaxStepAVX512(SB), NOSPLIT, $0-68
 	VSUBPS       Z3, Z4, Z4
 	MOVQ         rates_len+16(FP), BX
 
-again84:
+again100:
 	CMPQ      BX, $+192
-	JLT       done83
+	JLT       done99
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -3915,12 +4162,12 @@ again84:
 	ADDQ      $+768, AX
 	ADDQ      $+768, CX
 	SUBQ      $+192, BX
-	JMP       again84
+	JMP       again100
 
-done83:
-again86:
+done99:
+again102:
 	CMPQ      BX, $+128
-	JLT       done85
+	JLT       done101
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -4036,13 +4283,13 @@ again86:
 	ADDQ      $+512, AX
 	ADDQ      $+512, CX
 	SUBQ      $+128, BX
-	JMP       again86
+	JMP       again102
 
-done85:
+done101:
 	TESTQ BX, BX
-	JLE   done87
+	JLE   done103
 
-again88:
+again104:
 	VMOVUPS   (CX), Z5
 	VMOVUPS   64(CX), Z6
 	VMOVUPS   128(CX), Z7
@@ -4102,9 +4349,9 @@ again88:
 	ADDQ      $+256, AX
 	ADDQ      $+256, CX
 	SUBQ      $+64, BX
-	JG        again88
+	JG        again104
 
-done87:
+done103:
 	VMOVUPS Z0, (DX)
 	VZEROUPPER
 	RET
@@ -4134,9 +4381,9 @@ TEXT ·encodeAVX512(SB), NOSPLIT, $0-56
 	MOVQ         stride+48(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done89
+	JLE          done105
 
-again90:
+again106:
 	VMOVUPS    Z4, Z9
 	KMOVQ      (CX), K1
 	VPADDB     Z0, Z9, K1, Z9
@@ -4207,9 +4454,9 @@ again90:
 	VMOVUPS    Z9, 192(AX)
 	ADDQ       $+256, AX
 	SUBQ       $+1, BX
-	JG         again90
+	JG         again106
 
-done89:
+done105:
 	VZEROUPPER
 	RET
 
@@ -4234,9 +4481,9 @@ TEXT ·scanNarrowAVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTB BX, Z0
 	MOVQ         sums_len+8(FP), BX
 
-again92:
+again108:
 	CMPQ    BX, $+128
-	JLT     done91
+	JLT     done107
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -4260,9 +4507,9 @@ again92:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done93
+	JLE     done109
 
-again94:
+again110:
 	VMOVUPS  (R8), Z17
 	VMOVUPS  64(R8), Z18
 	VMOVUPS  (SI), Z19
@@ -4309,9 +4556,9 @@ again94:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again94
+	JG       again110
 
-done93:
+done109:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -4338,12 +4585,12 @@ done93:
 	VMOVUPS Z15, 448(AX)
 	ADDQ    $+512, AX
 	SUBQ    $+128, BX
-	JMP     again92
+	JMP     again108
 
-done91:
-again96:
+done107:
+again112:
 	CMPQ    BX, $+112
-	JLT     done95
+	JLT     done111
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -4365,9 +4612,9 @@ again96:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done97
+	JLE     done113
 
-again98:
+again114:
 	VMOVUPS  (R8), Z15
 	VMOVUPS  64(R8), Z16
 	VMOVUPS  (SI), Z17
@@ -4409,9 +4656,9 @@ again98:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again98
+	JG       again114
 
-done97:
+done113:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -4435,12 +4682,12 @@ done97:
 	VMOVUPS Z13, 384(AX)
 	ADDQ    $+448, AX
 	SUBQ    $+112, BX
-	JMP     again96
+	JMP     again112
 
-done95:
-again100:
+done111:
+again116:
 	CMPQ    BX, $+96
-	JLT     done99
+	JLT     done115
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -4460,9 +4707,9 @@ again100:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done101
+	JLE     done117
 
-again102:
+again118:
 	VMOVUPS  (R8), Z13
 	VMOVUPS  64(R8), Z14
 	VMOVUPS  (SI), Z15
@@ -4499,9 +4746,9 @@ again102:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again102
+	JG       again118
 
-done101:
+done117:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -4522,12 +4769,12 @@ done101:
 	VMOVUPS Z11, 320(AX)
 	ADDQ    $+384, AX
 	SUBQ    $+96, BX
-	JMP     again100
+	JMP     again116
 
-done99:
-again104:
+done115:
+again120:
 	CMPQ    BX, $+80
-	JLT     done103
+	JLT     done119
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -4545,9 +4792,9 @@ again104:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done105
+	JLE     done121
 
-again106:
+again122:
 	VMOVUPS  (R8), Z11
 	VMOVUPS  64(R8), Z12
 	VMOVUPS  (SI), Z13
@@ -4579,9 +4826,9 @@ again106:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again106
+	JG       again122
 
-done105:
+done121:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -4599,12 +4846,12 @@ done105:
 	VMOVUPS Z9, 256(AX)
 	ADDQ    $+320, AX
 	SUBQ    $+80, BX
-	JMP     again104
+	JMP     again120
 
-done103:
-again108:
+done119:
+again124:
 	CMPQ    BX, $+64
-	JLT     done107
+	JLT     done123
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -4618,9 +4865,9 @@ again108:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done109
+	JLE     done125
 
-again110:
+again126:
 	VMOVUPS  (DI), Z9
 	VMOVUPS  64(DI), Z10
 	VMOVUPS  (SI), Z11
@@ -4646,9 +4893,9 @@ again110:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again110
+	JG       again126
 
-done109:
+done125:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -4663,12 +4910,12 @@ done109:
 	VMOVUPS Z7, 192(AX)
 	ADDQ    $+256, AX
 	SUBQ    $+64, BX
-	JMP     again108
+	JMP     again124
 
-done107:
-again112:
+done123:
+again128:
 	CMPQ    BX, $+48
-	JLT     done111
+	JLT     done127
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -4680,9 +4927,9 @@ again112:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done113
+	JLE     done129
 
-again114:
+again130:
 	VMOVUPS  (DI), Z7
 	VMOVUPS  64(DI), Z8
 	VMOVUPS  (SI), Z9
@@ -4703,9 +4950,9 @@ again114:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again114
+	JG       again130
 
-done113:
+done129:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -4717,12 +4964,12 @@ done113:
 	VMOVUPS Z5, 128(AX)
 	ADDQ    $+192, AX
 	SUBQ    $+48, BX
-	JMP     again112
+	JMP     again128
 
-done111:
-again116:
+done127:
+again132:
 	CMPQ    BX, $+32
-	JLT     done115
+	JLT     done131
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS 64(AX), Z3
@@ -4732,9 +4979,9 @@ again116:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done117
+	JLE     done133
 
-again118:
+again134:
 	VMOVUPS  (DI), Z5
 	VMOVUPS  64(DI), Z6
 	VMOVUPS  (SI), Z7
@@ -4750,9 +4997,9 @@ again118:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again118
+	JG       again134
 
-done117:
+done133:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
@@ -4761,12 +5008,12 @@ done117:
 	VMOVUPS Z3, 64(AX)
 	ADDQ    $+128, AX
 	SUBQ    $+32, BX
-	JMP     again116
+	JMP     again132
 
-done115:
-again120:
+done131:
+again136:
 	CMPQ    BX, $+16
-	JLT     done119
+	JLT     done135
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	MOVQ    CX, SI
@@ -4774,9 +5021,9 @@ again120:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done121
+	JLE     done137
 
-again122:
+again138:
 	VMOVUPS  (DI), Z3
 	VMOVUPS  64(DI), Z4
 	VMOVUPS  (SI), Z5
@@ -4787,17 +5034,17 @@ again122:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again122
+	JG       again138
 
-done121:
+done137:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VMOVUPS Z1, (AX)
 	ADDQ    $+64, AX
 	SUBQ    $+16, BX
-	JMP     again120
+	JMP     again136
 
-done119:
+done135:
 	VZEROUPPER
 	RET
 
@@ -4812,9 +5059,9 @@ TEXT ·scanWideAVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTB BX, Z0
 	MOVQ         sums_len+8(FP), BX
 
-again124:
+again140:
 	CMPQ    BX, $+128
-	JLT     done123
+	JLT     done139
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -4846,9 +5093,9 @@ again124:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done125
+	JLE     done141
 
-again126:
+again142:
 	VMOVUPS  (R8), Z25
 	VMOVUPS  64(R8), Z26
 	VMOVUPS  128(R8), Z27
@@ -4912,9 +5159,9 @@ again126:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again126
+	JG       again142
 
-done125:
+done141:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -4957,12 +5204,12 @@ done125:
 	VMOVUPS Z22, 448(AX)
 	ADDQ    $+512, AX
 	SUBQ    $+128, BX
-	JMP     again124
+	JMP     again140
 
-done123:
-again128:
+done139:
+again144:
 	CMPQ    BX, $+112
-	JLT     done127
+	JLT     done143
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -4991,9 +5238,9 @@ again128:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done129
+	JLE     done145
 
-again130:
+again146:
 	VMOVUPS  (R8), Z22
 	VMOVUPS  64(R8), Z23
 	VMOVUPS  128(R8), Z24
@@ -5050,9 +5297,9 @@ again130:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again130
+	JG       again146
 
-done129:
+done145:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -5090,12 +5337,12 @@ done129:
 	VMOVUPS Z19, 384(AX)
 	ADDQ    $+448, AX
 	SUBQ    $+112, BX
-	JMP     again128
+	JMP     again144
 
-done127:
-again132:
+done143:
+again148:
 	CMPQ    BX, $+96
-	JLT     done131
+	JLT     done147
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -5121,9 +5368,9 @@ again132:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done133
+	JLE     done149
 
-again134:
+again150:
 	VMOVUPS  (R8), Z19
 	VMOVUPS  64(R8), Z20
 	VMOVUPS  128(R8), Z21
@@ -5173,9 +5420,9 @@ again134:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again134
+	JG       again150
 
-done133:
+done149:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -5208,12 +5455,12 @@ done133:
 	VMOVUPS Z16, 320(AX)
 	ADDQ    $+384, AX
 	SUBQ    $+96, BX
-	JMP     again132
+	JMP     again148
 
-done131:
-again136:
+done147:
+again152:
 	CMPQ    BX, $+80
-	JLT     done135
+	JLT     done151
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -5236,9 +5483,9 @@ again136:
 	MOVQ    tables_base+56(FP), R8
 	MOVQ    tables_len+64(FP), R9
 	TESTQ   R9, R9
-	JLE     done137
+	JLE     done153
 
-again138:
+again154:
 	VMOVUPS  (R8), Z16
 	VMOVUPS  64(R8), Z17
 	VMOVUPS  128(R8), Z18
@@ -5281,9 +5528,9 @@ again138:
 	ADDQ     $+256, SI
 	ADDQ     $+256, DI
 	SUBQ     $+1, R9
-	JG       again138
+	JG       again154
 
-done137:
+done153:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -5311,12 +5558,12 @@ done137:
 	VMOVUPS Z13, 256(AX)
 	ADDQ    $+320, AX
 	SUBQ    $+80, BX
-	JMP     again136
+	JMP     again152
 
-done135:
-again140:
+done151:
+again156:
 	CMPQ    BX, $+64
-	JLT     done139
+	JLT     done155
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -5334,9 +5581,9 @@ again140:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done141
+	JLE     done157
 
-again142:
+again158:
 	VMOVUPS  (DI), Z13
 	VMOVUPS  64(DI), Z14
 	VMOVUPS  128(DI), Z15
@@ -5371,9 +5618,9 @@ again142:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again142
+	JG       again158
 
-done141:
+done157:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -5396,12 +5643,12 @@ done141:
 	VMOVUPS Z10, 192(AX)
 	ADDQ    $+256, AX
 	SUBQ    $+64, BX
-	JMP     again140
+	JMP     again156
 
-done139:
-again144:
+done155:
+again160:
 	CMPQ    BX, $+48
-	JLT     done143
+	JLT     done159
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -5416,9 +5663,9 @@ again144:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done145
+	JLE     done161
 
-again146:
+again162:
 	VMOVUPS  (DI), Z10
 	VMOVUPS  64(DI), Z11
 	VMOVUPS  128(DI), Z12
@@ -5446,9 +5693,9 @@ again146:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again146
+	JG       again162
 
-done145:
+done161:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -5466,12 +5713,12 @@ done145:
 	VMOVUPS Z7, 128(AX)
 	ADDQ    $+192, AX
 	SUBQ    $+48, BX
-	JMP     again144
+	JMP     again160
 
-done143:
-again148:
+done159:
+again164:
 	CMPQ    BX, $+32
-	JLT     done147
+	JLT     done163
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -5483,9 +5730,9 @@ again148:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done149
+	JLE     done165
 
-again150:
+again166:
 	VMOVUPS  (DI), Z7
 	VMOVUPS  64(DI), Z8
 	VMOVUPS  128(DI), Z9
@@ -5506,9 +5753,9 @@ again150:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again150
+	JG       again166
 
-done149:
+done165:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -5521,12 +5768,12 @@ done149:
 	VMOVUPS Z4, 64(AX)
 	ADDQ    $+128, AX
 	SUBQ    $+32, BX
-	JMP     again148
+	JMP     again164
 
-done147:
-again152:
+done163:
+again168:
 	CMPQ    BX, $+16
-	JLT     done151
+	JLT     done167
 	VMOVUPS (AX), Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
@@ -5535,9 +5782,9 @@ again152:
 	MOVQ    tables_base+56(FP), DI
 	MOVQ    tables_len+64(FP), R8
 	TESTQ   R8, R8
-	JLE     done153
+	JLE     done169
 
-again154:
+again170:
 	VMOVUPS  (DI), Z4
 	VMOVUPS  64(DI), Z5
 	VMOVUPS  128(DI), Z6
@@ -5551,9 +5798,9 @@ again154:
 	ADDQ     $+256, DI
 	ADDQ     $+256, SI
 	SUBQ     $+1, R8
-	JG       again154
+	JG       again170
 
-done153:
+done169:
 	VPSLLD  $0x08, Z2, Z2
 	VPADDD  Z2, Z1, Z1
 	VPSLLD  $0x10, Z3, Z2
@@ -5561,8 +5808,8 @@ done153:
 	VMOVUPS Z1, (AX)
 	ADDQ    $+64, AX
 	SUBQ    $+16, BX
-	JMP     again152
+	JMP     again168
 
-done151:
+done167:
 	VZEROUPPER
 	RET

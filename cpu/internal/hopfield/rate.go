@@ -23,7 +23,7 @@ func (*rateNetworks) NewRunner() runner[model.Rate, model.Relaxed] { return new(
 
 func (r *rateNetworks) Build(ctx context.Context, n *network, job *model.Rate, seed uint64) (probes int, err error) {
 	changed := n.load(&job.Memory, seed)
-	inLanes := !job.NeedsMatrix() && job.Probes >= leastLaneProbes && !n.prefersLookups
+	inLanes := !job.NeedsMatrix() && job.Probes >= leastLaneProbes && job.N*job.P <= n.mostLaneValues
 	if !changed && inLanes == n.inLanes {
 		return job.Probes, nil
 	}
@@ -67,6 +67,8 @@ type rateRunner struct {
 	products    []*product
 	parts, sums []int32
 	tables      []table
+	// ofCentre is the share of the centre rate in each overlap.
+	ofCentre []int64
 }
 
 func (r *rateRunner) Run(ctx context.Context, n *network, job *model.Rate, first int, results []model.Relaxed) error {

@@ -2,45 +2,10 @@ package hopfield
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/spinwalk/spinwalk/internal/buffer"
-	"github.com/spinwalk/spinwalk/internal/hopfield"
-	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/whole"
 )
-
-// A tile of fields stays in registers while its weights pass.
-const (
-	tileNeurons = 32
-	tileProbes  = 6
-)
-
-// weightPanels holds, for each tile of neurons, the weights from every neuron to that tile.
-type weightPanels [][][tileNeurons]float32
-
-func (n *network) layWeights(weights hopfield.Rows) weightPanels {
-	height := whole.RoundUp(weights.N(), linear.Band)
-	memory := n.panelMemory(whole.RoundUp(weights.N(), tileNeurons) * height)
-	n.layTransposed(memory, tileNeurons, height, func(dst []float32, i int) { copy(dst, weights.Row(i)) })
-	return slices.Collect(slices.Chunk(buffer.Reinterpret[[tileNeurons]float32](memory), height))
-}
-
-func (w weightPanels) findFields(k *kernels, batch []*rateProbe) {
-	type tile struct{ fields, rates [tileProbes][]float32 }
-	tiles := make([]tile, whole.RoundUp(len(batch), tileProbes)/tileProbes)
-	for i := range len(tiles) * tileProbes {
-		p := batch[min(i, len(batch)-1)]
-		t := &tiles[i/tileProbes]
-		t.fields[i%tileProbes] = p.fields
-		t.rates[i%tileProbes] = p.inputs
-	}
-	for b, panel := range w {
-		for t := range tiles {
-			k.multiply(&tiles[t].fields, &tiles[t].rates, b*tileNeurons, panel)
-		}
-	}
-}
 
 // rateUnit is a rate of 1 in the whole numbers from which overlaps are summed.
 const rateUnit = 1 << 21
@@ -72,11 +37,8 @@ func (n *network) prepareRates() {
 func (r *rateRunner) findFields(n *network, batch []*rateProbe, centreRate float64) {
 	r.findOverlaps(n, batch, centreRate)
 	r.products = r.products[:0]
-	patterns := n.memory.P
 	for _, p := range batch {
-		p.x = buffer.Resized(p.x, n.toFields.inputs())
-		clear(p.x[patterns:])
-		p.scale = centreAndScale(p.x, p.overlaps[:patterns], n.rule.Unit, n.rule.Activity*p.overlaps[patterns])
+		n.centreAndScale(p)
 		// Each field takes the place of its sum.
 		p.sums = buffer.Reinterpret[int32](p.fields)
 		r.products = append(r.products, &p.product)
@@ -92,51 +54,72 @@ func (r *rateRunner) findFields(n *network, batch []*rateProbe, centreRate float
 	}
 }
 
-// findOverlaps sums rate − centreRate over the active neurons of each pattern. The whole batch reads the codes of a
-// scan while they are in the cache.
+// findOverlaps sums Unit·(rate − centreRate) over the active neurons of each pattern. The whole batch reads the codes
+// of a scan while they are in the cache.
 func (r *rateRunner) findOverlaps(n *network, batch []*rateProbe, centreRate float64) {
-	centre := int64(centreRate * rateUnit)
+	padded := whole.RoundUp(len(n.sizes), groupInputs)
+	r.ofCentre = buffer.Zeroed(r.ofCentre, padded)
+	for mu, size := range n.sizes {
+		r.ofCentre[mu] = -n.rule.Unit * int64(centreRate*rateUnit) * int64(size)
+	}
+	for _, p := range batch {
+		p.overlaps = append(p.overlaps[:0], r.ofCentre...)
+	}
 	groups := n.toOverlaps.groups
-	r.sums = buffer.Resized(r.sums, n.columnWords*block)
+	r.sums = buffer.Zeroed(r.sums, n.columnWords*block)
 	for g := 0; g < groups; g += scanGroups {
 		r.tables = buffer.Resized(r.tables, min(scanGroups, groups-g))
 		r.parts = buffer.Resized(r.parts, groupInputs*len(r.tables))
 		for _, p := range batch {
 			n.quantise(r.parts, p.rates[groupInputs*g:], rateUnit)
 			n.wideLookup.tabulate(r.tables, r.parts)
-			clear(r.sums)
-			sums := r.sums[:len(n.sizes)]
-			n.wideLookup.scan(sums[:whole.RoundUp(len(sums), 16)], n.toOverlaps.codes[g:], groups, r.tables)
-			overlaps := buffer.Resized(p.overlaps, len(sums))
-			p.overlaps = overlaps
-			if g == 0 {
-				for mu, size := range n.sizes[:len(sums)] {
-					overlaps[mu] = int64(uint32(sums[mu])) - centre*int64(size)
-				}
-				continue
-			}
-			for mu, sum := range sums {
-				overlaps[mu] += int64(uint32(sum))
-			}
+			n.wideLookup.scan(r.sums[:padded], n.toOverlaps.codes[g:], groups, r.tables)
+			n.moveSums(p.overlaps, r.sums, n.rule.Unit)
 		}
 	}
 }
 
-// centreAndScale sets x to unit·sums − mean, rounded after scaling, and returns the scale.
-func centreAndScale(x []int32, sums []int64, unit, mean int64) float64 {
-	x = x[:len(sums)]
-	var digits, all uint64
-	for mu, sum := range sums {
-		sum = unit*sum - mean
-		size := uint64(sum ^ sum>>63)
-		sums[mu] = sum
-		digits = digits | size
-		all = all + size>>8
+// centreAndScale sets a probe's x to Σ (Unit·p − Activity)·(rate − centreRate), scaled to fill the range of a product.
+func (n *network) centreAndScale(p *rateProbe) {
+	patterns := n.memory.P
+	mean := p.overlaps[patterns] / n.rule.Unit * n.rule.Activity
+	// The values that pad the last group become 0.
+	overlaps := p.overlaps[:n.toFields.inputs()]
+	for mu := patterns; mu < len(overlaps); mu++ {
+		overlaps[mu] = mean
 	}
+	digits, all := n.measureSizes(overlaps, mean)
 	// Each x stays within 2²¹, and their sizes sum to about 2³⁰ at most.
-	shift := max(bits.Len64(digits|(all+uint64(len(sums)))>>1)-21, 0) & 63
-	for mu, half := 0, int64(1)<<shift>>1; mu < len(sums); mu++ {
-		x[mu] = int32((sums[mu] + half) >> shift)
+	shift := max(bits.Len64(digits|(all+uint64(patterns))>>1)-21, 0)
+	p.x = buffer.Resized(p.x, len(overlaps))
+	n.shiftDown(p.x, overlaps, mean-int64(1)<<shift>>1, shift)
+	p.scale = 1 / float64(int64(1)<<shift)
+}
+
+// These three take a multiple of 4 values.
+
+// moveSums adds a multiple of the sums, which have no sign, to the totals, and clears them.
+func moveSums(totals []int64, sums []int32, factor int64) {
+	for mu := range totals {
+		totals[mu] += factor * int64(uint32(sums[mu]))
+		sums[mu] = 0
 	}
-	return 1 / float64(int64(1)<<shift)
+}
+
+// measureSizes returns the OR of the sizes of the values less the mean, and a 256th of their sum. The size of a
+// negative one is taken to be 1 less.
+func measureSizes(values []int64, mean int64) (digits, all uint64) {
+	for _, value := range values {
+		value -= mean
+		size := uint64(value ^ value>>63)
+		digits |= size
+		all += size >> 8
+	}
+	return digits, all
+}
+
+func shiftDown(dst []int32, values []int64, origin int64, shift int) {
+	for mu := range dst {
+		dst[mu] = int32((values[mu] - origin) >> shift)
+	}
 }
