@@ -108,9 +108,10 @@ lint: $(LINTER) $(PYTHON_TOOLS)
 	$(LINTER) run --build-tags '$(TAGS)' ./...
 	cd cpu/asmgen && '$(abspath $(LINTER))' run ./...
 	$(PYTHON) -m ruff check python bench
-	$(PYTHON) -m ruff format --check -q python --exclude '*.pyi'
+	$(PYTHON) -m ruff format --check -q python bench/survey --exclude '*.pyi'
 	$(PYTHON) -m mypy
-	$(PYTHON) -m mypy --config-file= --cache-dir build/mypy --ignore-missing-imports --disallow-untyped-defs bench/baselines
+	$(PYTHON) -m mypy --config-file= --cache-dir build/mypy --ignore-missing-imports --disallow-untyped-defs \
+		bench/baselines bench/survey
 
 bench-python: build $(PYTHON_TOOLS)
 	$(FROM_CHECKOUT) $(PYTHON) python/tools/benchmark.py
@@ -119,7 +120,8 @@ bench-python: build $(PYTHON_TOOLS)
 survey: build $(PYTHON_TOOLS)
 	go build -o build/survey ./bench/survey
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OPENBLAS_NUM_THREADS=1 $(FROM_CHECKOUT) \
-		PYTHONPATH='$(CURDIR)/python:$(CURDIR)/bench/baselines' $(PYTHON) bench/survey/survey.py '$(CURDIR)/build/survey' $(ARGS)
+		PYTHONPATH='$(CURDIR)/python:$(CURDIR)/bench/baselines' \
+		$(PYTHON) bench/survey/survey.py '$(CURDIR)/build/survey' $(ARGS)
 
 api: build $(PYTHON_TOOLS)
 	$(FROM_CHECKOUT) $(PYTHON) python/tools/write_stubs.py

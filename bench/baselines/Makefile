@@ -15,7 +15,8 @@ $(OUT)/%: %.c
 # That kernel gets the cache size of a Haswell. With a larger one it is no faster, and can crash.
 $(OUT)/%: %.py Makefile | $(PYTHON)
 	printf '#!/bin/sh\nunset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE\n' >$@
-	printf '[ -z "$$BASELINE_CORETYPE" ] || export OPENBLAS_CORETYPE="$$BASELINE_CORETYPE" OPENBLAS_L2_SIZE=256\n' >>$@
+	printf '[ -z "$$BASELINE_CORETYPE" ] || export OPENBLAS_CORETYPE="$$BASELINE_CORETYPE" %s\n' \
+		OPENBLAS_L2_SIZE=256 >>$@
 	printf 'OPENBLAS_NUM_THREADS=1 exec "%s" "%s" "$$@"\n' '$(PYTHON)' '$(abspath $<)' >>$@
 	chmod +x $@
 

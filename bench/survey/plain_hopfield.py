@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-
 from case import Options
 from plain_perceptron import rng, signs
 

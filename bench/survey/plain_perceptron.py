@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-
 from case import Options
 
 rng = np.random.default_rng(1)
@@ -81,7 +80,9 @@ def draw_patterns(o: Options) -> None:
     seeds, n = o.count("seeds"), o.count("n")
     patterns = signs(seeds, round(o.number("alpha") * n), n)
     if o.text("teacher"):
-        patterns *= np.sign(np.einsum("spn,sn->sp", patterns, signs(seeds, n), dtype=np.int16)).astype(np.int8)[..., None]
+        patterns *= np.sign(np.einsum("spn,sn->sp", patterns, signs(seeds, n), dtype=np.int16)).astype(np.int8)[
+            ..., None
+        ]
     np.savez(o.text("save"), patterns=patterns)
 
 

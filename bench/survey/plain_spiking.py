@@ -3,10 +3,9 @@
 import math
 
 import numpy as np
-from spiking_numpy import Membranes
-
 from case import Options
 from plain_perceptron import rng
+from spiking_numpy import Membranes
 
 
 def neuron(o: Options) -> None:

@@ -14,12 +14,12 @@ from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
 
-import spinwalk
-from spinwalk._program import program
-
 import plain
 from case import Case, read_cases
 from inputs import write_inputs
+
+import spinwalk
+from spinwalk._program import program
 
 HEADER = "| Command | One thread | All threads | Memory | Go | Python | NumPy | Ratio |"
 DESCRIPTION = json.loads(subprocess.run([program(), "describe"], capture_output=True, check=True).stdout)
@@ -34,7 +34,9 @@ def run(words: list[str], threads: int | None) -> tuple[int, int]:
     # A child's peak memory starts at that of its parent, so GNU time stands between the two.
     with tempfile.NamedTemporaryFile("r") as report:
         measured = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={report.name}", *words]
-        done = subprocess.run(measured, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run(
+            measured, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False
+        )
         if done.returncode not in (0, NOT_A_STUDY):
             sys.exit(f"{' '.join(words)}\n{done.stderr}")
         return done.returncode, int(report.read()) // 1000

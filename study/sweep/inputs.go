@@ -52,25 +52,25 @@ func (in Inputs) checkStack() error {
 func (in Inputs) fingerprints() map[string]string {
 	texts := map[string]string{}
 	if in.Data != nil {
-		texts[DataParam.Name] = fingerprint(len(in.Data.Rows), func(mu int) []byte { return npy.Bytes(in.Data.Rows[mu]) })
+		texts[DataParam.Name] = fingerprint(len(in.Data.Rows), func(mu int) []uint64 { return in.Data.Rows[mu] })
 	}
 	if len(in.Stack) > 0 {
 		// The size sets it apart from one set of the same rows, and from another cut of them.
 		patterns := len(in.Stack[0].Rows)
-		row := func(k int) []byte { return npy.Bytes(in.Stack[k/patterns].Rows[k%patterns]) }
+		row := func(k int) []uint64 { return in.Stack[k/patterns].Rows[k%patterns] }
 		texts[DataParam.Name] = fmt.Sprintf("stack-%dx%d-%s",
 			len(in.Stack), patterns, fingerprint(len(in.Stack)*patterns, row))
 	}
 	if in.Weights != nil {
-		texts[WeightsParam.Name] = fingerprint(in.Weights.N(), func(i int) []byte { return npy.Bytes(in.Weights.Row(i)) })
+		texts[WeightsParam.Name] = fingerprint(in.Weights.N(), in.Weights.Row)
 	}
 	return texts
 }
 
-func fingerprint(rows int, row func(int) []byte) string {
+func fingerprint[T uint64 | float32](rows int, row func(int) []T) string {
 	hash := sha256.New()
 	for i := range rows {
-		hash.Write(row(i))
+		hash.Write(npy.Bytes(row(i)))
 	}
 	return fmt.Sprintf("sha256-%x", hash.Sum(nil)[:8])
 }

@@ -43,16 +43,19 @@ func newByteVectors() byteVectors {
 		asm.VMOVDQU64(from, v)
 		return v
 	}
-	return byteVectors{
+	vectors := byteVectors{
 		zero:           repeated(0),
 		byteOnes:       repeated(0x01010101),
 		byteIndices:    loaded(byteIndices),
-		earlyRows:      [...]reg.VecVirtual{loaded(earlyRows), loaded(earlyRows.Offset(64)), loaded(earlyRows.Offset(128))},
 		rowsPerWord:    repeated(64),
 		evenPlaces:     loaded(evenPlaces),
 		allCounts:      loaded(allCounts),
 		countsUpToWord: loaded(countsUpToWord),
 	}
+	for word := range earlyWords {
+		vectors.earlyRows[word] = loaded(earlyRows.Offset(64 * word))
+	}
+	return vectors
 }
 
 // A byteFlip is a chosen weight's column, with the change of a slack whose bit there is clear. Where it is set, the

@@ -5452,14 +5452,14 @@ TEXT ·move128AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	VMOVDQU64    earlyRows<>+0(SB), Z3
-	VMOVDQU64    earlyRows<>+64(SB), Z4
-	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z6
-	VMOVDQU64    evenPlaces<>+0(SB), Z7
-	VMOVDQU64    allCounts<>+0(SB), Z7
-	VMOVDQU64    countsUpToWord<>+0(SB), Z7
+	VPBROADCASTD AX, Z3
+	VMOVDQU64    evenPlaces<>+0(SB), Z4
+	VMOVDQU64    allCounts<>+0(SB), Z4
+	VMOVDQU64    countsUpToWord<>+0(SB), Z4
+	VMOVDQU64    earlyRows<>+0(SB), Z4
+	VMOVDQU64    earlyRows<>+64(SB), Z5
+	VMOVDQU64    earlyRows<>+128(SB), Z6
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -5485,7 +5485,7 @@ test202:
 	CMPL      R8, $+8
 	JHI       more201
 	ADDL      R8, DI
-	VPADDD    Z6, Z7, Z7
+	VPADDD    Z3, Z7, Z7
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word200
@@ -5654,7 +5654,7 @@ walker211:
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z3, K1, Z9
+	VPCOMPRESSB.Z Z4, K1, Z9
 	VPMOVZXBD     X9, Z10
 	VMOVDQU32     Y10, (R9)(R10*4)
 
@@ -5672,7 +5672,7 @@ test214:
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z4, K1, Z9
+	VPCOMPRESSB.Z Z5, K1, Z9
 	VPMOVZXBD     X9, Z10
 	VMOVDQU32     Y10, (R9)(R10*4)
 
@@ -5690,7 +5690,7 @@ test216:
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z5, K1, Z9
+	VPCOMPRESSB.Z Z6, K1, Z9
 	VPMOVZXBD     X9, Z10
 	VMOVDQU32     Y10, (R9)(R10*4)
 
@@ -5721,7 +5721,7 @@ test221:
 	CMPL          R11, $+8
 	JHI           more220
 	ADDL          R11, R10
-	VPADDD        Z6, Z9, Z9
+	VPADDD        Z3, Z9, Z9
 	DECQ          R8
 	JZ            counted212
 	MOVQ          walker_n+0(AX), R11
@@ -5747,7 +5747,7 @@ test223:
 	CMPL          R11, $+8
 	JHI           more222
 	ADDL          R11, R10
-	VPADDD        Z6, Z9, Z9
+	VPADDD        Z3, Z9, Z9
 	DECQ          R8
 	JZ            counted212
 	KMOVQ         8(DX), K1
@@ -5767,7 +5767,7 @@ test225:
 	CMPL          R11, $+8
 	JHI           more224
 	ADDL          R11, R10
-	VPADDD        Z6, Z9, Z9
+	VPADDD        Z3, Z9, Z9
 	DECQ          R8
 	JZ            counted212
 	KMOVQ         16(DX), K1
@@ -5787,7 +5787,7 @@ test227:
 	CMPL   R11, $+8
 	JHI    more226
 	ADDL   R11, R10
-	VPADDD Z6, Z9, Z9
+	VPADDD Z3, Z9, Z9
 	DECQ   R8
 	JZ     counted212
 	JMP    lastOfBlock219
@@ -5999,7 +5999,7 @@ walker235:
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z3, K1, Z11
+	VPCOMPRESSB.Z Z4, K1, Z11
 	VPMOVZXBD     X11, Z12
 	VMOVDQU32     Z12, (R10)(R11*4)
 
@@ -6020,7 +6020,7 @@ test238:
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z4, K1, Z11
+	VPCOMPRESSB.Z Z5, K1, Z11
 	VPMOVZXBD     X11, Z12
 	VMOVDQU32     Z12, (R10)(R11*4)
 
@@ -6041,7 +6041,7 @@ test240:
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z5, K1, Z11
+	VPCOMPRESSB.Z Z6, K1, Z11
 	VPMOVZXBD     X11, Z12
 	VMOVDQU32     Z12, (R10)(R11*4)
 
@@ -6075,7 +6075,7 @@ test245:
 	CMPL          R12, $+16
 	JHI           more244
 	ADDL          R12, R11
-	VPADDD        Z6, Z11, Z11
+	VPADDD        Z3, Z11, Z11
 	DECQ          R9
 	JZ            counted236
 	MOVQ          walker_n+0(AX), R12
@@ -6105,7 +6105,7 @@ test247:
 	CMPL          R12, $+16
 	JHI           more246
 	ADDL          R12, R11
-	VPADDD        Z6, Z11, Z11
+	VPADDD        Z3, Z11, Z11
 	DECQ          R9
 	JZ            counted236
 	KMOVQ         8(DX), K1
@@ -6128,7 +6128,7 @@ test249:
 	CMPL          R12, $+16
 	JHI           more248
 	ADDL          R12, R11
-	VPADDD        Z6, Z11, Z11
+	VPADDD        Z3, Z11, Z11
 	DECQ          R9
 	JZ            counted236
 	KMOVQ         16(DX), K1
@@ -6151,7 +6151,7 @@ test251:
 	CMPL   R12, $+16
 	JHI    more250
 	ADDL   R12, R11
-	VPADDD Z6, Z11, Z11
+	VPADDD Z3, Z11, Z11
 	DECQ   R9
 	JZ     counted236
 	JMP    lastOfBlock243
@@ -6311,14 +6311,14 @@ TEXT ·move256AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	VMOVDQU64    earlyRows<>+0(SB), Z3
-	VMOVDQU64    earlyRows<>+64(SB), Z4
-	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z6
-	VMOVDQU64    evenPlaces<>+0(SB), Z7
-	VMOVDQU64    allCounts<>+0(SB), Z7
-	VMOVDQU64    countsUpToWord<>+0(SB), Z7
+	VPBROADCASTD AX, Z3
+	VMOVDQU64    evenPlaces<>+0(SB), Z4
+	VMOVDQU64    allCounts<>+0(SB), Z4
+	VMOVDQU64    countsUpToWord<>+0(SB), Z4
+	VMOVDQU64    earlyRows<>+0(SB), Z4
+	VMOVDQU64    earlyRows<>+64(SB), Z5
+	VMOVDQU64    earlyRows<>+128(SB), Z6
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -6344,7 +6344,7 @@ test256:
 	CMPL      R8, $+8
 	JHI       more255
 	ADDL      R8, DI
-	VPADDD    Z6, Z7, Z7
+	VPADDD    Z3, Z7, Z7
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word254
@@ -6522,7 +6522,7 @@ walker265:
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z3, K1, Z9
+	VPCOMPRESSB.Z Z4, K1, Z9
 	VPMOVZXBD     X9, Z10
 	VMOVDQU32     Y10, (R9)(R10*4)
 
@@ -6540,7 +6540,7 @@ test268:
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z4, K1, Z9
+	VPCOMPRESSB.Z Z5, K1, Z9
 	VPMOVZXBD     X9, Z10
 	VMOVDQU32     Y10, (R9)(R10*4)
 
@@ -6558,7 +6558,7 @@ test270:
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z5, K1, Z9
+	VPCOMPRESSB.Z Z6, K1, Z9
 	VPMOVZXBD     X9, Z10
 	VMOVDQU32     Y10, (R9)(R10*4)
 
@@ -6589,7 +6589,7 @@ test275:
 	CMPL          R11, $+8
 	JHI           more274
 	ADDL          R11, R10
-	VPADDD        Z6, Z9, Z9
+	VPADDD        Z3, Z9, Z9
 	DECQ          R8
 	JZ            counted266
 	MOVQ          walker_n+0(AX), R11
@@ -6615,7 +6615,7 @@ test277:
 	CMPL          R11, $+8
 	JHI           more276
 	ADDL          R11, R10
-	VPADDD        Z6, Z9, Z9
+	VPADDD        Z3, Z9, Z9
 	DECQ          R8
 	JZ            counted266
 	KMOVQ         8(DX), K1
@@ -6635,7 +6635,7 @@ test279:
 	CMPL          R11, $+8
 	JHI           more278
 	ADDL          R11, R10
-	VPADDD        Z6, Z9, Z9
+	VPADDD        Z3, Z9, Z9
 	DECQ          R8
 	JZ            counted266
 	KMOVQ         16(DX), K1
@@ -6655,7 +6655,7 @@ test281:
 	CMPL   R11, $+8
 	JHI    more280
 	ADDL   R11, R10
-	VPADDD Z6, Z9, Z9
+	VPADDD Z3, Z9, Z9
 	DECQ   R8
 	JZ     counted266
 	JMP    lastOfBlock273
@@ -6879,7 +6879,7 @@ walker289:
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z3, K1, Z11
+	VPCOMPRESSB.Z Z4, K1, Z11
 	VPMOVZXBD     X11, Z12
 	VMOVDQU32     Z12, (R10)(R11*4)
 
@@ -6900,7 +6900,7 @@ test292:
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z4, K1, Z11
+	VPCOMPRESSB.Z Z5, K1, Z11
 	VPMOVZXBD     X11, Z12
 	VMOVDQU32     Z12, (R10)(R11*4)
 
@@ -6921,7 +6921,7 @@ test294:
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z5, K1, Z11
+	VPCOMPRESSB.Z Z6, K1, Z11
 	VPMOVZXBD     X11, Z12
 	VMOVDQU32     Z12, (R10)(R11*4)
 
@@ -6955,7 +6955,7 @@ test299:
 	CMPL          R12, $+16
 	JHI           more298
 	ADDL          R12, R11
-	VPADDD        Z6, Z11, Z11
+	VPADDD        Z3, Z11, Z11
 	DECQ          R9
 	JZ            counted290
 	MOVQ          walker_n+0(AX), R12
@@ -6985,7 +6985,7 @@ test301:
 	CMPL          R12, $+16
 	JHI           more300
 	ADDL          R12, R11
-	VPADDD        Z6, Z11, Z11
+	VPADDD        Z3, Z11, Z11
 	DECQ          R9
 	JZ            counted290
 	KMOVQ         8(DX), K1
@@ -7008,7 +7008,7 @@ test303:
 	CMPL          R12, $+16
 	JHI           more302
 	ADDL          R12, R11
-	VPADDD        Z6, Z11, Z11
+	VPADDD        Z3, Z11, Z11
 	DECQ          R9
 	JZ            counted290
 	KMOVQ         16(DX), K1
@@ -7031,7 +7031,7 @@ test305:
 	CMPL   R12, $+16
 	JHI    more304
 	ADDL   R12, R11
-	VPADDD Z6, Z11, Z11
+	VPADDD Z3, Z11, Z11
 	DECQ   R9
 	JZ     counted290
 	JMP    lastOfBlock297
@@ -7191,14 +7191,14 @@ TEXT ·move512AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	VMOVDQU64    earlyRows<>+0(SB), Z3
-	VMOVDQU64    earlyRows<>+64(SB), Z4
-	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z6
-	VMOVDQU64    evenPlaces<>+0(SB), Z7
-	VMOVDQU64    allCounts<>+0(SB), Z8
-	VMOVDQU64    countsUpToWord<>+0(SB), Z9
+	VPBROADCASTD AX, Z3
+	VMOVDQU64    evenPlaces<>+0(SB), Z4
+	VMOVDQU64    allCounts<>+0(SB), Z5
+	VMOVDQU64    countsUpToWord<>+0(SB), Z6
+	VMOVDQU64    earlyRows<>+0(SB), Z7
+	VMOVDQU64    earlyRows<>+64(SB), Z8
+	VMOVDQU64    earlyRows<>+128(SB), Z9
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -7224,7 +7224,7 @@ test310:
 	CMPL      R8, $+8
 	JHI       more309
 	ADDL      R8, DI
-	VPADDD    Z6, Z10, Z10
+	VPADDD    Z3, Z10, Z10
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word308
@@ -7298,12 +7298,12 @@ forbidden314:
 	VPANDNQ      (BX), Z11, Z11
 	VMOVDQU64    Z11, (SI)
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z10
+	VPERMB       Z11, Z6, Z10
 	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPSADBW      X0, X11, X11
 	VMOVD        X11, R8
-	VPERMD       Z10, Z7, Z10
+	VPERMD       Z10, Z4, Z10
 	VMOVDQU32    Y10, 4(DI)
 	MOVQ         R8, walker_choices+0(AX)
 	CMPQ         R8, $+1
@@ -7395,7 +7395,7 @@ walker319:
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z3, K1, Z12
+	VPCOMPRESSB.Z Z7, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -7413,7 +7413,7 @@ test322:
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z4, K1, Z12
+	VPCOMPRESSB.Z Z8, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -7431,7 +7431,7 @@ test324:
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z5, K1, Z12
+	VPCOMPRESSB.Z Z9, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -7462,7 +7462,7 @@ test329:
 	CMPL          R11, $+8
 	JHI           more328
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted320
 	MOVQ          walker_n+0(AX), R11
@@ -7488,7 +7488,7 @@ test331:
 	CMPL          R11, $+8
 	JHI           more330
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted320
 	KMOVQ         8(DX), K1
@@ -7508,7 +7508,7 @@ test333:
 	CMPL          R11, $+8
 	JHI           more332
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted320
 	KMOVQ         16(DX), K1
@@ -7528,7 +7528,7 @@ test335:
 	CMPL   R11, $+8
 	JHI    more334
 	ADDL   R11, R10
-	VPADDD Z6, Z12, Z12
+	VPADDD Z3, Z12, Z12
 	DECQ   R8
 	JZ     counted320
 	JMP    lastOfBlock327
@@ -7607,12 +7607,12 @@ forbidden338:
 	VPANDNQ      (BX), Z11, Z11
 	VMOVDQU64    Z11, (SI)
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z10
+	VPERMB       Z11, Z6, Z10
 	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPSADBW      X0, X11, X11
 	VMOVD        X11, R8
-	VPERMD       Z10, Z7, Z10
+	VPERMD       Z10, Z4, Z10
 	VMOVDQU32    Y10, 4(DI)
 	MOVQ         R8, walker_choices+0(AX)
 	CMPQ         R8, $+2
@@ -7742,7 +7742,7 @@ walker343:
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z3, K1, Z14
+	VPCOMPRESSB.Z Z7, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -7763,7 +7763,7 @@ test346:
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z4, K1, Z14
+	VPCOMPRESSB.Z Z8, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -7784,7 +7784,7 @@ test348:
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z5, K1, Z14
+	VPCOMPRESSB.Z Z9, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -7818,7 +7818,7 @@ test353:
 	CMPL          R12, $+16
 	JHI           more352
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted344
 	MOVQ          walker_n+0(AX), R12
@@ -7848,7 +7848,7 @@ test355:
 	CMPL          R12, $+16
 	JHI           more354
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted344
 	KMOVQ         8(DX), K1
@@ -7871,7 +7871,7 @@ test357:
 	CMPL          R12, $+16
 	JHI           more356
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted344
 	KMOVQ         16(DX), K1
@@ -7894,7 +7894,7 @@ test359:
 	CMPL   R12, $+16
 	JHI    more358
 	ADDL   R12, R11
-	VPADDD Z6, Z14, Z14
+	VPADDD Z3, Z14, Z14
 	DECQ   R9
 	JZ     counted344
 	JMP    lastOfBlock351
@@ -8054,14 +8054,14 @@ TEXT ·move1024AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	VMOVDQU64    earlyRows<>+0(SB), Z3
-	VMOVDQU64    earlyRows<>+64(SB), Z4
-	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z6
-	VMOVDQU64    evenPlaces<>+0(SB), Z7
-	VMOVDQU64    allCounts<>+0(SB), Z8
-	VMOVDQU64    countsUpToWord<>+0(SB), Z9
+	VPBROADCASTD AX, Z3
+	VMOVDQU64    evenPlaces<>+0(SB), Z4
+	VMOVDQU64    allCounts<>+0(SB), Z5
+	VMOVDQU64    countsUpToWord<>+0(SB), Z6
+	VMOVDQU64    earlyRows<>+0(SB), Z7
+	VMOVDQU64    earlyRows<>+64(SB), Z8
+	VMOVDQU64    earlyRows<>+128(SB), Z9
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -8087,7 +8087,7 @@ test364:
 	CMPL      R8, $+8
 	JHI       more363
 	ADDL      R8, DI
-	VPADDD    Z6, Z10, Z10
+	VPADDD    Z3, Z10, Z10
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word362
@@ -8166,18 +8166,18 @@ forbidden368:
 	VPANDNQ      64(BX), Z13, Z13
 	VMOVDQU64    Z13, 64(SI)
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z10
+	VPERMB       Z11, Z6, Z10
 	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPOPCNTQ     Z13, Z13
-	VPERMB       Z13, Z9, Z12
+	VPERMB       Z13, Z6, Z12
 	VPADDB       Z11, Z12, Z12
 	VPSADBW      Z0, Z12, Z12
-	VPERMB       Z13, Z8, Z13
+	VPERMB       Z13, Z5, Z13
 	VPADDB       Z11, Z13, Z13
 	VPSADBW      X0, X13, X13
 	VMOVD        X13, R8
-	VPERMT2D     Z12, Z7, Z10
+	VPERMT2D     Z12, Z4, Z10
 	VMOVDQU32    Z10, 4(DI)
 	MOVQ         R8, walker_choices+0(AX)
 	CMPQ         R8, $+1
@@ -8270,7 +8270,7 @@ walker373:
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z3, K1, Z12
+	VPCOMPRESSB.Z Z7, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -8288,7 +8288,7 @@ test376:
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z4, K1, Z12
+	VPCOMPRESSB.Z Z8, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -8306,7 +8306,7 @@ test378:
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z5, K1, Z12
+	VPCOMPRESSB.Z Z9, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -8337,7 +8337,7 @@ test383:
 	CMPL          R11, $+8
 	JHI           more382
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted374
 	MOVQ          walker_n+0(AX), R11
@@ -8363,7 +8363,7 @@ test385:
 	CMPL          R11, $+8
 	JHI           more384
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted374
 	KMOVQ         8(DX), K1
@@ -8383,7 +8383,7 @@ test387:
 	CMPL          R11, $+8
 	JHI           more386
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted374
 	KMOVQ         16(DX), K1
@@ -8403,7 +8403,7 @@ test389:
 	CMPL   R11, $+8
 	JHI    more388
 	ADDL   R11, R10
-	VPADDD Z6, Z12, Z12
+	VPADDD Z3, Z12, Z12
 	DECQ   R8
 	JZ     counted374
 	JMP    lastOfBlock381
@@ -8487,18 +8487,18 @@ forbidden392:
 	VPANDNQ      64(BX), Z13, Z13
 	VMOVDQU64    Z13, 64(SI)
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z10
+	VPERMB       Z11, Z6, Z10
 	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPOPCNTQ     Z13, Z13
-	VPERMB       Z13, Z9, Z12
+	VPERMB       Z13, Z6, Z12
 	VPADDB       Z11, Z12, Z12
 	VPSADBW      Z0, Z12, Z12
-	VPERMB       Z13, Z8, Z13
+	VPERMB       Z13, Z5, Z13
 	VPADDB       Z11, Z13, Z13
 	VPSADBW      X0, X13, X13
 	VMOVD        X13, R8
-	VPERMT2D     Z12, Z7, Z10
+	VPERMT2D     Z12, Z4, Z10
 	VMOVDQU32    Z10, 4(DI)
 	MOVQ         R8, walker_choices+0(AX)
 	CMPQ         R8, $+2
@@ -8630,7 +8630,7 @@ walker397:
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z3, K1, Z14
+	VPCOMPRESSB.Z Z7, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -8651,7 +8651,7 @@ test400:
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z4, K1, Z14
+	VPCOMPRESSB.Z Z8, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -8672,7 +8672,7 @@ test402:
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z5, K1, Z14
+	VPCOMPRESSB.Z Z9, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -8706,7 +8706,7 @@ test407:
 	CMPL          R12, $+16
 	JHI           more406
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted398
 	MOVQ          walker_n+0(AX), R12
@@ -8736,7 +8736,7 @@ test409:
 	CMPL          R12, $+16
 	JHI           more408
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted398
 	KMOVQ         8(DX), K1
@@ -8759,7 +8759,7 @@ test411:
 	CMPL          R12, $+16
 	JHI           more410
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted398
 	KMOVQ         16(DX), K1
@@ -8782,7 +8782,7 @@ test413:
 	CMPL   R12, $+16
 	JHI    more412
 	ADDL   R12, R11
-	VPADDD Z6, Z14, Z14
+	VPADDD Z3, Z14, Z14
 	DECQ   R9
 	JZ     counted398
 	JMP    lastOfBlock405
@@ -8942,14 +8942,14 @@ TEXT ·move1536AVX512(SB), NOSPLIT, $0-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	VMOVDQU64    earlyRows<>+0(SB), Z3
-	VMOVDQU64    earlyRows<>+64(SB), Z4
-	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z6
-	VMOVDQU64    evenPlaces<>+0(SB), Z7
-	VMOVDQU64    allCounts<>+0(SB), Z8
-	VMOVDQU64    countsUpToWord<>+0(SB), Z9
+	VPBROADCASTD AX, Z3
+	VMOVDQU64    evenPlaces<>+0(SB), Z4
+	VMOVDQU64    allCounts<>+0(SB), Z5
+	VMOVDQU64    countsUpToWord<>+0(SB), Z6
+	VMOVDQU64    earlyRows<>+0(SB), Z7
+	VMOVDQU64    earlyRows<>+64(SB), Z8
+	VMOVDQU64    earlyRows<>+128(SB), Z9
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -8975,7 +8975,7 @@ test418:
 	CMPL      R8, $+8
 	JHI       more417
 	ADDL      R8, DI
-	VPADDD    Z6, Z10, Z10
+	VPADDD    Z3, Z10, Z10
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word416
@@ -9065,26 +9065,26 @@ forbidden422:
 	VPANDNQ      128(BX), Z15, Z15
 	VMOVDQU64    Z15, 128(SI)
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z10
+	VPERMB       Z11, Z6, Z10
 	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPOPCNTQ     Z13, Z13
-	VPERMB       Z13, Z9, Z12
+	VPERMB       Z13, Z6, Z12
 	VPADDB       Z11, Z12, Z12
 	VPSADBW      Z0, Z12, Z12
-	VPERMB       Z13, Z8, Z13
+	VPERMB       Z13, Z5, Z13
 	VPADDB       Z11, Z13, Z13
 	VPOPCNTQ     Z15, Z15
-	VPERMB       Z15, Z9, Z11
+	VPERMB       Z15, Z6, Z11
 	VPADDB       Z13, Z11, Z11
 	VPSADBW      Z0, Z11, Z11
-	VPERMB       Z15, Z8, Z14
+	VPERMB       Z15, Z5, Z14
 	VPADDB       Z13, Z14, Z14
 	VPSADBW      X0, X14, X14
 	VMOVD        X14, R8
-	VPERMT2D     Z12, Z7, Z10
+	VPERMT2D     Z12, Z4, Z10
 	VMOVDQU32    Z10, 4(DI)
-	VPERMD       Z11, Z7, Z11
+	VPERMD       Z11, Z4, Z11
 	VMOVDQU32    Y11, 68(DI)
 	MOVQ         R8, walker_choices+0(AX)
 	CMPQ         R8, $+1
@@ -9181,7 +9181,7 @@ walker427:
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z3, K1, Z12
+	VPCOMPRESSB.Z Z7, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -9199,7 +9199,7 @@ test430:
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z4, K1, Z12
+	VPCOMPRESSB.Z Z8, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -9217,7 +9217,7 @@ test432:
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z5, K1, Z12
+	VPCOMPRESSB.Z Z9, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -9248,7 +9248,7 @@ test437:
 	CMPL          R11, $+8
 	JHI           more436
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted428
 	MOVQ          walker_n+0(AX), R11
@@ -9274,7 +9274,7 @@ test439:
 	CMPL          R11, $+8
 	JHI           more438
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted428
 	KMOVQ         8(DX), K1
@@ -9294,7 +9294,7 @@ test441:
 	CMPL          R11, $+8
 	JHI           more440
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted428
 	KMOVQ         16(DX), K1
@@ -9314,7 +9314,7 @@ test443:
 	CMPL   R11, $+8
 	JHI    more442
 	ADDL   R11, R10
-	VPADDD Z6, Z12, Z12
+	VPADDD Z3, Z12, Z12
 	DECQ   R8
 	JZ     counted428
 	JMP    lastOfBlock435
@@ -9409,26 +9409,26 @@ forbidden446:
 	VPANDNQ      128(BX), Z15, Z15
 	VMOVDQU64    Z15, 128(SI)
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z10
+	VPERMB       Z11, Z6, Z10
 	VPSADBW      Z0, Z10, Z10
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPOPCNTQ     Z13, Z13
-	VPERMB       Z13, Z9, Z12
+	VPERMB       Z13, Z6, Z12
 	VPADDB       Z11, Z12, Z12
 	VPSADBW      Z0, Z12, Z12
-	VPERMB       Z13, Z8, Z13
+	VPERMB       Z13, Z5, Z13
 	VPADDB       Z11, Z13, Z13
 	VPOPCNTQ     Z15, Z15
-	VPERMB       Z15, Z9, Z11
+	VPERMB       Z15, Z6, Z11
 	VPADDB       Z13, Z11, Z11
 	VPSADBW      Z0, Z11, Z11
-	VPERMB       Z15, Z8, Z14
+	VPERMB       Z15, Z5, Z14
 	VPADDB       Z13, Z14, Z14
 	VPSADBW      X0, X14, X14
 	VMOVD        X14, R8
-	VPERMT2D     Z12, Z7, Z10
+	VPERMT2D     Z12, Z4, Z10
 	VMOVDQU32    Z10, 4(DI)
-	VPERMD       Z11, Z7, Z11
+	VPERMD       Z11, Z4, Z11
 	VMOVDQU32    Y11, 68(DI)
 	MOVQ         R8, walker_choices+0(AX)
 	CMPQ         R8, $+2
@@ -9568,7 +9568,7 @@ walker451:
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z3, K1, Z14
+	VPCOMPRESSB.Z Z7, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -9589,7 +9589,7 @@ test454:
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z4, K1, Z14
+	VPCOMPRESSB.Z Z8, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -9610,7 +9610,7 @@ test456:
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z5, K1, Z14
+	VPCOMPRESSB.Z Z9, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -9644,7 +9644,7 @@ test461:
 	CMPL          R12, $+16
 	JHI           more460
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted452
 	MOVQ          walker_n+0(AX), R12
@@ -9674,7 +9674,7 @@ test463:
 	CMPL          R12, $+16
 	JHI           more462
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted452
 	KMOVQ         8(DX), K1
@@ -9697,7 +9697,7 @@ test465:
 	CMPL          R12, $+16
 	JHI           more464
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted452
 	KMOVQ         16(DX), K1
@@ -9720,7 +9720,7 @@ test467:
 	CMPL   R12, $+16
 	JHI    more466
 	ADDL   R12, R11
-	VPADDD Z6, Z14, Z14
+	VPADDD Z3, Z14, Z14
 	DECQ   R9
 	JZ     counted452
 	JMP    lastOfBlock459
@@ -9880,14 +9880,14 @@ TEXT ·moveWideAVX512(SB), NOSPLIT, $8-40
 	MOVQ         $+16843009, AX
 	VPBROADCASTD AX, Z1
 	VMOVDQU64    byteIndices<>+0(SB), Z2
-	VMOVDQU64    earlyRows<>+0(SB), Z3
-	VMOVDQU64    earlyRows<>+64(SB), Z4
-	VMOVDQU64    earlyRows<>+128(SB), Z5
 	MOVQ         $+64, AX
-	VPBROADCASTD AX, Z6
-	VMOVDQU64    evenPlaces<>+0(SB), Z7
-	VMOVDQU64    allCounts<>+0(SB), Z8
-	VMOVDQU64    countsUpToWord<>+0(SB), Z9
+	VPBROADCASTD AX, Z3
+	VMOVDQU64    evenPlaces<>+0(SB), Z4
+	VMOVDQU64    allCounts<>+0(SB), Z5
+	VMOVDQU64    countsUpToWord<>+0(SB), Z6
+	VMOVDQU64    earlyRows<>+0(SB), Z7
+	VMOVDQU64    earlyRows<>+64(SB), Z8
+	VMOVDQU64    earlyRows<>+128(SB), Z9
 
 	// List the tight patterns.
 	MOVQ first+0(FP), AX
@@ -9913,7 +9913,7 @@ test472:
 	CMPL      R8, $+8
 	JHI       more471
 	ADDL      R8, DI
-	VPADDD    Z6, Z10, Z10
+	VPADDD    Z3, Z10, Z10
 	ADDQ      $+8, DX
 	DECQ      BX
 	JNZ       word470
@@ -10061,16 +10061,16 @@ bisect482:
 	VMOVDQU64    (BX)(SI*8), Z10
 	VMOVDQU64    64(BX)(SI*8), Z11
 	VPOPCNTQ     Z10, Z10
-	VPERMB       Z10, Z9, Z12
+	VPERMB       Z10, Z6, Z12
 	VPSADBW      Z0, Z12, Z12
-	VPERMB       Z10, Z8, Z10
+	VPERMB       Z10, Z5, Z10
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z13
+	VPERMB       Z11, Z6, Z13
 	VPADDB       Z10, Z13, Z13
 	VPSADBW      Z0, Z13, Z13
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPADDB       Z10, Z11, Z11
-	VPERMT2D     Z13, Z7, Z12
+	VPERMT2D     Z13, Z4, Z12
 	VPBROADCASTD DX, Z10
 	VPCMPUD      $0x05, Z12, Z10, K1
 	KMOVW        K1, BX
@@ -10126,7 +10126,7 @@ walker483:
 	KMOVQ         K1, (DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z3, K1, Z12
+	VPCOMPRESSB.Z Z7, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -10144,7 +10144,7 @@ test486:
 	KMOVQ         K1, 8(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z4, K1, Z12
+	VPCOMPRESSB.Z Z8, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -10162,7 +10162,7 @@ test488:
 	KMOVQ         K1, 16(DI)
 	KMOVQ         K1, R11
 	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z5, K1, Z12
+	VPCOMPRESSB.Z Z9, K1, Z12
 	VPMOVZXBD     X12, Z13
 	VMOVDQU32     Y13, (R9)(R10*4)
 
@@ -10193,7 +10193,7 @@ test493:
 	CMPL          R11, $+8
 	JHI           more492
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted484
 	MOVQ          walker_n+0(AX), R11
@@ -10219,7 +10219,7 @@ test495:
 	CMPL          R11, $+8
 	JHI           more494
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted484
 	KMOVQ         8(DX), K1
@@ -10239,7 +10239,7 @@ test497:
 	CMPL          R11, $+8
 	JHI           more496
 	ADDL          R11, R10
-	VPADDD        Z6, Z12, Z12
+	VPADDD        Z3, Z12, Z12
 	DECQ          R8
 	JZ            counted484
 	KMOVQ         16(DX), K1
@@ -10259,7 +10259,7 @@ test499:
 	CMPL   R11, $+8
 	JHI    more498
 	ADDL   R11, R10
-	VPADDD Z6, Z12, Z12
+	VPADDD Z3, Z12, Z12
 	DECQ   R8
 	JZ     counted484
 	JMP    lastOfBlock491
@@ -10414,16 +10414,16 @@ bisect508:
 	VMOVDQU64    (DI)(SI*8), Z10
 	VMOVDQU64    64(DI)(SI*8), Z11
 	VPOPCNTQ     Z10, Z10
-	VPERMB       Z10, Z9, Z12
+	VPERMB       Z10, Z6, Z12
 	VPSADBW      Z0, Z12, Z12
-	VPERMB       Z10, Z8, Z10
+	VPERMB       Z10, Z5, Z10
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z13
+	VPERMB       Z11, Z6, Z13
 	VPADDB       Z10, Z13, Z13
 	VPSADBW      Z0, Z13, Z13
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPADDB       Z10, Z11, Z11
-	VPERMT2D     Z13, Z7, Z12
+	VPERMT2D     Z13, Z4, Z12
 	VPBROADCASTD DX, Z10
 	VPCMPUD      $0x05, Z12, Z10, K1
 	KMOVW        K1, DI
@@ -10479,16 +10479,16 @@ bisect509:
 	VMOVDQU64    (BX)(SI*8), Z10
 	VMOVDQU64    64(BX)(SI*8), Z11
 	VPOPCNTQ     Z10, Z10
-	VPERMB       Z10, Z9, Z12
+	VPERMB       Z10, Z6, Z12
 	VPSADBW      Z0, Z12, Z12
-	VPERMB       Z10, Z8, Z10
+	VPERMB       Z10, Z5, Z10
 	VPOPCNTQ     Z11, Z11
-	VPERMB       Z11, Z9, Z13
+	VPERMB       Z11, Z6, Z13
 	VPADDB       Z10, Z13, Z13
 	VPSADBW      Z0, Z13, Z13
-	VPERMB       Z11, Z8, Z11
+	VPERMB       Z11, Z5, Z11
 	VPADDB       Z10, Z11, Z11
-	VPERMT2D     Z13, Z7, Z12
+	VPERMT2D     Z13, Z4, Z12
 	VPBROADCASTD DX, Z10
 	VPCMPUD      $0x05, Z12, Z10, K1
 	KMOVW        K1, BX
@@ -10550,7 +10550,7 @@ walker510:
 	KMOVQ         K1, (R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z3, K1, Z14
+	VPCOMPRESSB.Z Z7, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -10571,7 +10571,7 @@ test513:
 	KMOVQ         K1, 8(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z4, K1, Z14
+	VPCOMPRESSB.Z Z8, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -10592,7 +10592,7 @@ test515:
 	KMOVQ         K1, 16(R8)
 	KMOVQ         K1, R12
 	POPCNTQ       R12, R12
-	VPCOMPRESSB.Z Z5, K1, Z14
+	VPCOMPRESSB.Z Z9, K1, Z14
 	VPMOVZXBD     X14, Z15
 	VMOVDQU32     Z15, (R10)(R11*4)
 
@@ -10626,7 +10626,7 @@ test520:
 	CMPL          R12, $+16
 	JHI           more519
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted511
 	MOVQ          walker_n+0(AX), R12
@@ -10656,7 +10656,7 @@ test522:
 	CMPL          R12, $+16
 	JHI           more521
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted511
 	KMOVQ         8(DX), K1
@@ -10679,7 +10679,7 @@ test524:
 	CMPL          R12, $+16
 	JHI           more523
 	ADDL          R12, R11
-	VPADDD        Z6, Z14, Z14
+	VPADDD        Z3, Z14, Z14
 	DECQ          R9
 	JZ            counted511
 	KMOVQ         16(DX), K1
@@ -10702,7 +10702,7 @@ test526:
 	CMPL   R12, $+16
 	JHI    more525
 	ADDL   R12, R11
-	VPADDD Z6, Z14, Z14
+	VPADDD Z3, Z14, Z14
 	DECQ   R9
 	JZ     counted511
 	JMP    lastOfBlock518
