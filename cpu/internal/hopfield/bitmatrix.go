@@ -12,8 +12,6 @@ const (
 	groupInputs, quarters = 16, 4
 	// scanGroups is the most tables of one scan: a byte from each of their quarters sums to less than 2¹⁶.
 	scanGroups = 64
-	// tileCodes is the number of codes that a batch reads while they are in the level 1 cache.
-	tileCodes = 64
 	// scanBlocks is the most blocks that a kernel scans side by side.
 	scanBlocks = 2
 )
@@ -125,7 +123,7 @@ func (m *bitMatrix) multiply(k *kernels, batch []*product) {
 		p.prepare(k)
 	}
 	blocks := len(m.codes) / m.groups
-	tile := whole.RoundUp(whole.CeilDiv(tileCodes, m.groups), scanBlocks)
+	tile := whole.RoundUp(whole.CeilDiv(k.tileCodes, m.groups), scanBlocks)
 	for b := 0; b < blocks; b += tile {
 		for _, p := range batch {
 			sums := p.sums[b*block : min(b+tile, blocks)*block]

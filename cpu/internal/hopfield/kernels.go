@@ -30,6 +30,8 @@ type kernels struct {
 	// The sizes of all inputs of a narrow scan sum to less than narrowReach. A wide one takes entries below 2²⁴.
 	narrowLookup, wideLookup lookup
 	narrowReach              int
+	// tileCodes is the number of codes that a whole batch reads while they are in the cache.
+	tileCodes int
 	// In a rate network whose N·P is above this, the lookups are faster than lanes even for many probes.
 	mostLaneValues int
 	relax          map[model.Gain]relaxation
@@ -45,6 +47,7 @@ var portable = &kernels{
 	narrowLookup:   lookup{tabulate, scan},
 	wideLookup:     lookup{tabulate, scan},
 	mostLaneValues: math.MaxInt,
+	tileCodes:      1024,
 	narrowReach:    math.MaxInt32,
 	addColumns:     addColumns,
 	multiply:       multiply,

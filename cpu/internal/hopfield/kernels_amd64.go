@@ -24,6 +24,7 @@ func kernelsOf(tier isa.Tier) *kernels {
 		narrowLookup:   lookup{tabulateNarrowAVX2, scanNarrowAVX2},
 		wideLookup:     lookup{tabulateWideAVX2, scanWideAVX2},
 		mostLaneValues: math.MaxInt,
+		tileCodes:      1024,
 		narrowReach:    1 << 14,
 		addColumns:     addColumnsAVX2,
 		multiply:       multiplyAVX2,
@@ -46,6 +47,8 @@ func kernelsOf(tier isa.Tier) *kernels {
 		k.narrowLookup = lookup{tabulateNarrowAVX512, scanNarrowAVX512}
 		k.wideLookup = lookup{tabulateWideAVX512, scanWideAVX512}
 		k.narrowReach = 1 << 16
+		// These scans are faster than the level 2 cache.
+		k.tileCodes = 64
 		k.quantise = quantiseAVX512
 		k.hebbianFields = hebbianFieldsAVX512
 		k.addColumns = addColumnsAVX512

@@ -82,7 +82,7 @@ func (c matrixSynapses) addChanges(batch []*probe) {
 func (c matrixSynapses) sum(batch []*probe) {
 	// The whole batch reads the part of a panel for so many words of neurons while it is in the cache.
 	const wordsInCache = 4
-	for from := 0; from < c.words; from += wordsInCache {
+	for from := 0; from < c.words && c.ctx.Err() == nil; from += wordsInCache {
 		for _, p := range batch {
 			p.listChanges(from, min(from+wordsInCache, c.words))
 		}

@@ -124,7 +124,7 @@ func (n *network) writeTargetAndCue(job *model.Probing, probe int, target, cue m
 }
 
 // batchSize returns how many probes move in step: enough to share the weights in the cache, and few
-// enough that a sweep takes a fraction of a second.
+// enough that a sweep is short.
 func (n *network) batchSize() int {
 	m := &n.memory
 	switch {

@@ -85,7 +85,9 @@ func (r *rateRunner) Run(ctx context.Context, n *network, job *model.Rate, first
 		}
 		if job.NeedsMatrix() {
 			r.centreInputs(job, batch)
-			n.weights.findFields(n.kernels, batch)
+			if err := n.weights.findFields(ctx, n.kernels, batch); err != nil {
+				return err
+			}
 		} else {
 			r.findFields(n, batch, hopfield.Centre(job))
 		}

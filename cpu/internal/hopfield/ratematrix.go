@@ -1,6 +1,7 @@
 package hopfield
 
 import (
+	"context"
 	"slices"
 
 	"github.com/spinwalk/spinwalk/internal/buffer"
@@ -25,7 +26,7 @@ func (n *network) layWeights(weights hopfield.Rows) weightPanels {
 	return slices.Collect(slices.Chunk(buffer.Reinterpret[[tileNeurons]float32](memory), height))
 }
 
-func (w weightPanels) findFields(k *kernels, batch []*rateProbe) {
+func (w weightPanels) findFields(ctx context.Context, k *kernels, batch []*rateProbe) error {
 	type tile struct{ fields, rates [tileProbes][]float32 }
 	tiles := make([]tile, whole.RoundUp(len(batch), tileProbes)/tileProbes)
 	for i := range len(tiles) * tileProbes {
@@ -35,8 +36,12 @@ func (w weightPanels) findFields(k *kernels, batch []*rateProbe) {
 		t.rates[i%tileProbes] = p.inputs
 	}
 	for b, panel := range w {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		for t := range tiles {
 			k.multiply(&tiles[t].fields, &tiles[t].rates, b*tileNeurons, panel)
 		}
 	}
+	return nil
 }
