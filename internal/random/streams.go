@@ -99,12 +99,16 @@ func (s Streams) NeuronStart(neuron int) uint32 {
 func (s Streams) Wiring(neuron int) SplitMix { return s.Generator(ForWiring, neuron) }
 
 func (s Streams) block(purpose Purpose, index int, walker uint32, block int) (low, high uint64) {
-	return philox(s.Seed, uint32(block), uint32(index), walker, uint32(s.N)<<8|uint32(purpose))
+	return philox(s.Seed, uint32(block), uint32(index), walker, s.lastWord(purpose))
 }
+
+// lastWord returns that of the counter.
+func (s Streams) lastWord(purpose Purpose) uint32 { return uint32(s.N)<<8 | uint32(purpose) }
 
 func (s Streams) fill(dst packed.Bits, purpose Purpose, index int, walker uint32) {
 	dst = dst[:packed.Words(s.N)]
-	for k := 0; k < len(dst); k += 2 {
+	drawn := drawFirstBlocks(dst, s.Seed, uint32(index), walker, s.lastWord(purpose))
+	for k := drawn; k < len(dst); k += 2 {
 		low, high := s.block(purpose, index, walker, k/2)
 		dst[k] = low
 		if k+1 < len(dst) {
