@@ -42,7 +42,9 @@ func ValidateWide(job model.Recall) error {
 
 // NewWide returns the network that has stored the patterns.
 func NewWide(ctx context.Context, patterns *model.Patterns) (*Wide, error) {
-	if err := ram.AtHand().Check("the projection rule", int64(8*patterns.N*len(patterns.Rows))); err != nil {
+	// Each pattern has a partner, and a row in Cholesky's factor and in its transpose.
+	count := len(patterns.Rows)
+	if err := ram.AtHand().Check("the projection rule", int64(8*count*(patterns.N+2*count))); err != nil {
 		return nil, err
 	}
 	memory := model.Memorise(patterns, model.Projection)

@@ -293,3 +293,14 @@ func TestTheEnergyOfRatesFalls(t *testing.T) {
 		}
 	}
 }
+
+// At this load a smaller network would lose its diagonal, and be run to find its fixed points.
+func TestWideNetworksHoldTheirPatternsAtAHighLoad(t *testing.T) {
+	const n = model.MaxMatrixNeurons + 1
+	network := correlatedNetwork(n, n/8+1, model.Projection)
+	check(t, network.Validate())
+	unstable, err := network.Unstable(t.Context(), cpuMachine(t).Backend)
+	if err != nil || unstable != nil {
+		t.Errorf("got %v and %v, want no unstable pattern", unstable, err)
+	}
+}

@@ -126,9 +126,12 @@ func (n Network) Unstable(ctx context.Context, backend model.Backend) ([]int, er
 		return n.softmax().Unstable(ctx)
 	}
 	memory, err := n.binary()
-	if err != nil || memory.Rule == model.Projection && memory.SelfCoupling {
-		// With their diagonal, which a wide network always has, the weights project each pattern onto itself.
+	if err != nil {
 		return nil, err
+	}
+	// With their diagonal, the weights project each pattern onto itself. A wide network keeps it at any load.
+	if networks.IsWide(&memory) || memory.Rule == model.Projection && memory.SelfCoupling {
+		return nil, nil
 	}
 	return Unstable(ctx, backend, memory)
 }
