@@ -68,7 +68,7 @@ func New(options Options) (*Backend, error) {
 	}
 	tiers := Tiers()
 	if b.tier == "" {
-		b.tier = tiers[len(tiers)-1]
+		b.tier = isa.Fastest()
 	}
 	if !slices.Contains(tiers, b.tier) {
 		return nil, model.Invalid("this processor has no tier %q: choose from %v", b.tier, tiers)

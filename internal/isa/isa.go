@@ -60,3 +60,9 @@ func Tiers() []Tier {
 	}
 	return tiers
 }
+
+// Fastest returns the fastest tier that this processor can run.
+func Fastest() Tier {
+	tiers := Tiers()
+	return tiers[len(tiers)-1]
+}

@@ -4,9 +4,9 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/spinwalk/spinwalk/internal/bitmatrix"
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/packed"
 	"github.com/spinwalk/spinwalk/model"
 )
@@ -141,9 +141,7 @@ type unsigned interface {
 }
 
 func packValues[T unsigned](stream model.Bits, data, one, other []byte) (model.Bits, bool) {
-	as := func(data []byte) []T {
-		return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(T(0))))
-	}
+	as := buffer.Reinterpret[T, byte]
 	high, low := as(one)[0], as(other)[0]
 	var stray T
 	for values := as(data); len(values) > 0; values = values[min(64, len(values)):] {

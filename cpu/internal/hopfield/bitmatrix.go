@@ -2,12 +2,13 @@ package hopfield
 
 import (
 	"github.com/spinwalk/spinwalk/internal/buffer"
+	"github.com/spinwalk/spinwalk/internal/hopfield/linear"
 	"github.com/spinwalk/spinwalk/internal/whole"
 )
 
 const (
-	// block is the number of outputs whose codes lie together.
-	block = 64
+	// block is the number of outputs whose codes lie together, and of the couplings in a row of a panel.
+	block = linear.Block
 	// A group of inputs has four quarters of four.
 	groupInputs, quarters = 16, 4
 	// scanGroups is the most tables of one scan: a byte from each of their quarters sums to less than 2¹⁶.

@@ -2,7 +2,6 @@ package hopfield
 
 import (
 	"context"
-	"unsafe"
 
 	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/hopfield"
@@ -95,7 +94,7 @@ func (a *laneBatch) sweep(n *network, job *model.Rate) (gaps laneVector) {
 	n.scaleLanes(a.fields[:job.N], a.rates, n.diagonal)
 	n.lanesToFields.multiplyAdd(n.kernels, a.fields, a.overlaps, a.tables, -float32(n.rule.Offset), unit)
 	scale := hopfield.WeightFactor(job) / float64(n.rule.Scale)
-	flat := func(vectors []laneVector) []float32 { return unsafe.Slice(&vectors[0][0], job.N*lanes) }
+	flat := func(vectors []laneVector) []float32 { return buffer.Reinterpret[float32](vectors[:job.N]) }
 	// Only ±1 patterns are centred. Their diagonal is the same for all neurons, so its share joins the threshold.
 	threshold := job.Threshold/scale + centre*float64(n.diagonal[0])
 	n.relaxAll(&gaps, job, flat(a.rates), flat(a.fields), float32(job.Beta*scale), float32(threshold))

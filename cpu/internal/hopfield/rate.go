@@ -76,6 +76,9 @@ func (r *rateRunner) Run(ctx context.Context, n *network, job *model.Rate, first
 		return r.laneBatch.run(ctx, n, job, first, results)
 	}
 	batch := r.start(n, job, first, results)
+	if !job.NeedsMatrix() {
+		r.findShareOfCentre(n, hopfield.Centre(job))
+	}
 	// Fields leave out the weights' factor, so the gain takes it in.
 	beta := float32(job.Beta * hopfield.WeightFactor(job))
 	threshold := float32(job.Threshold / hopfield.WeightFactor(job))

@@ -35,7 +35,7 @@ func (n *network) prepareRates() {
 
 // findFields works in fixed point, where a lookup does the work of four multiplications.
 func (r *rateRunner) findFields(n *network, batch []*rateProbe, centreRate float64) {
-	r.findOverlaps(n, batch, centreRate)
+	r.findOverlaps(n, batch)
 	r.products = r.products[:0]
 	for _, p := range batch {
 		n.centreAndScale(p)
@@ -54,14 +54,17 @@ func (r *rateRunner) findFields(n *network, batch []*rateProbe, centreRate float
 	}
 }
 
-// findOverlaps sums Unit·(rate − centreRate) over the active neurons of each pattern. The whole batch reads the codes
-// of a scan while they are in the cache.
-func (r *rateRunner) findOverlaps(n *network, batch []*rateProbe, centreRate float64) {
-	padded := whole.RoundUp(len(n.sizes), groupInputs)
-	r.ofCentre = buffer.Zeroed(r.ofCentre, padded)
+// findShareOfCentre sets ofCentre, which holds for all sweeps. It is padded to whole groups.
+func (r *rateRunner) findShareOfCentre(n *network, centreRate float64) {
+	r.ofCentre = buffer.Zeroed(r.ofCentre, whole.RoundUp(len(n.sizes), groupInputs))
 	for mu, size := range n.sizes {
 		r.ofCentre[mu] = -n.rule.Unit * int64(centreRate*rateUnit) * int64(size)
 	}
+}
+
+// findOverlaps sums Unit·(rate − centreRate) over the active neurons of each pattern. The whole batch reads the codes
+// of a scan while they are in the cache.
+func (r *rateRunner) findOverlaps(n *network, batch []*rateProbe) {
 	for _, p := range batch {
 		p.overlaps = append(p.overlaps[:0], r.ofCentre...)
 	}
@@ -73,7 +76,7 @@ func (r *rateRunner) findOverlaps(n *network, batch []*rateProbe, centreRate flo
 		for _, p := range batch {
 			n.quantise(r.parts, p.rates[groupInputs*g:], rateUnit)
 			n.wideLookup.tabulate(r.tables, r.parts)
-			n.wideLookup.scan(r.sums[:padded], n.toOverlaps.codes[g:], groups, r.tables)
+			n.wideLookup.scan(r.sums[:len(r.ofCentre)], n.toOverlaps.codes[g:], groups, r.tables)
 			n.moveSums(p.overlaps, r.sums, n.rule.Unit)
 		}
 	}

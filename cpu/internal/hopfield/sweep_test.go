@@ -8,13 +8,8 @@ import (
 	"github.com/spinwalk/spinwalk/model"
 )
 
-func fastest() *kernels {
-	tiers := isa.Tiers()
-	return kernelsOf(tiers[len(tiers)-1])
-}
-
 func benchmarkSeeds[J model.Job, P any](b *testing.B, pool *Pool[J, P], job J) {
-	n := &network{kernels: fastest(), ctx: b.Context()}
+	n := &network{kernels: kernelsOf(isa.Fastest()), ctx: b.Context()}
 	runners := []runner[J, P]{pool.kind.NewRunner()}
 	for b.Loop() {
 		if _, err := pool.runSeed(b.Context(), runners, n, &job, 0); err != nil {

@@ -92,9 +92,7 @@ func runPopulation(ctx context.Context, job *model.Population, seed uint64, k ke
 			}
 			pool.Ranges(budget.threadsFor(len(p.tiles)/leastPopulationTiles), len(p.tiles), advanceTiles)
 			p.poolSpikes(hits, result.Counts[step/binSteps*(job.Patterns+1):])
-			if job.Record > 0 {
-				result.Spikes = p.appendRecorded(result.Spikes, step)
-			}
+			result.Spikes = p.appendRecorded(result.Spikes, step)
 		}
 	}
 	return result, nil

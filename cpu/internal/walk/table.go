@@ -1,8 +1,7 @@
 package walk
 
 import (
-	"unsafe"
-
+	"github.com/spinwalk/spinwalk/internal/buffer"
 	"github.com/spinwalk/spinwalk/internal/random"
 	"github.com/spinwalk/spinwalk/internal/walk"
 	"github.com/spinwalk/spinwalk/model"
@@ -206,4 +205,4 @@ func (w *walker) locate() state {
 	return s
 }
 
-func bytesOf(b model.Bits) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&b[0])), 8*len(b)) }
+func bytesOf(b model.Bits) []byte { return buffer.Reinterpret[byte](b) }

@@ -58,10 +58,7 @@ var portable = &Kernels{
 }
 
 // Fastest returns the kernels of the fastest tier that the processor has.
-var Fastest = sync.OnceValue(func() *Kernels {
-	tiers := isa.Tiers()
-	return KernelsOf(tiers[len(tiers)-1])
-})
+var Fastest = sync.OnceValue(func() *Kernels { return KernelsOf(isa.Fastest()) })
 
 // OverlapWords is the number of words in the widest vector.
 const OverlapWords = 8
